@@ -1,0 +1,122 @@
+#include "base/atomic_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static kpca_status give_up(kpca_atomic_file *file, int cause, kpca_error *err)
+{
+    kpca_atomic_discard(file);
+    return kpca_fail(err, KPCA_ERR_IO,
+                     "cannot write %s: %s; choose a place that exists, is writable and has room",
+                     file->path, strerror(cause));
+}
+
+/* Gives the file its temporary name: by linking `unnamed`, or by creating it if that is -1.
+ * Returns the descriptor, or -1. */
+static int take_temporary_name(kpca_atomic_file *file, int unnamed)
+{
+    char source[64];
+    (void)snprintf(source, sizeof source, "/proc/self/fd/%d", unnamed);
+    errno = EEXIST;
+    for (int attempt = 0; attempt < 1000 && errno == EEXIST; attempt++) {
+        if (snprintf(file->temporary, PATH_MAX, "%s.%ld-%d.tmp", file->destination, (long)getpid(),
+                     attempt) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            break;
+        }
+        const int result =
+            unnamed >= 0 ? linkat(AT_FDCWD, source, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW)
+                         : open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (result >= 0) {
+            file->named = true;
+            return unnamed >= 0 ? unnamed : result;
+        }
+    }
+    return -1;
+}
+
+static int open_unnamed(const char *destination)
+{
+    if (access("/proc/self/fd", X_OK) != 0) {
+        return -1;
+    }
+    char directory[PATH_MAX] = ".";
+    const char *slash = strrchr(destination, '/');
+    if (slash) {
+        (void)snprintf(directory, sizeof directory, "%.*s", (int)(slash - destination) + 1,
+                       destination);
+    }
+    return open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+kpca_status kpca_atomic_open(kpca_atomic_file *file, const char *path, kpca_error *err)
+{
+    *file = (kpca_atomic_file){.path = path};
+    struct stat existing;
+    const bool exists = stat(path, &existing) == 0;
+    if (path[0] == '\0' || (exists && !S_ISREG(existing.st_mode))) {
+        return kpca_fail(err, KPCA_ERR_IO, "cannot write '%s': it is not a regular file; name one",
+                         path);
+    }
+    if (!realpath(path, file->destination) &&
+        snprintf(file->destination, PATH_MAX, "%s", path) >= PATH_MAX) {
+        return give_up(file, ENAMETOOLONG, err);
+    }
+    int descriptor = open_unnamed(file->destination);
+    if (descriptor < 0) {
+        descriptor = take_temporary_name(file, -1);
+    }
+    if (descriptor < 0) {
+        return give_up(file, errno, err);
+    }
+    if (exists) {
+        (void)fchmod(descriptor, existing.st_mode & 0777);
+    }
+    file->stream = fdopen(descriptor, "wb");
+    if (!file->stream) {
+        const int cause = errno;
+        (void)close(descriptor);
+        return give_up(file, cause, err);
+    }
+    return KPCA_OK;
+}
+
+kpca_status kpca_atomic_commit(kpca_atomic_file *file, kpca_error *err)
+{
+    const int descriptor = fileno(file->stream);
+    if (fflush(file->stream) != 0 || ferror(file->stream) || fsync(descriptor) != 0 ||
+        (!file->named && take_temporary_name(file, descriptor) < 0)) {
+        return give_up(file, errno ? errno : EIO, err);
+    }
+    const int closed = fclose(file->stream);
+    file->stream = NULL;
+    if (closed != 0 || rename(file->temporary, file->destination) != 0) {
+        return give_up(file, errno, err);
+    }
+    file->named = false;
+    return KPCA_OK;
+}
+
+void kpca_atomic_discard(kpca_atomic_file *file)
+{
+    if (file->stream) {
+        (void)fclose(file->stream);
+        file->stream = NULL;
+    }
+    if (file->named) {
+        (void)unlink(file->temporary);
+        file->named = false;
+    }
+}
+
+bool kpca_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}

@@ -1,0 +1,99 @@
+#include "base/matrix.h"
+
+#include "base/memory.h"
+
+#include <cblas.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+kpca_status kpca_matrix_new(kpca_matrix *m, size_t rows, size_t cols, kpca_error *err)
+{
+    *m = (kpca_matrix){0};
+    /* BLAS takes dimensions as int. */
+    if (rows <= INT_MAX && cols <= INT_MAX && (cols == 0 || rows <= SIZE_MAX / cols)) {
+        m->data = kpca_alloc(rows * cols, sizeof *m->data);
+    }
+    if (!m->data) {
+        return kpca_fail(err, KPCA_ERR_MEMORY,
+                         "out of memory for a %zu x %zu matrix; free some, or use fewer rows", rows,
+                         cols);
+    }
+    m->rows = rows;
+    m->cols = cols;
+    return KPCA_OK;
+}
+
+kpca_status kpca_matrix_copy(kpca_matrix *m, kpca_view source, kpca_error *err)
+{
+    const kpca_status status = kpca_matrix_new(m, source.rows, source.cols, err);
+    if (status == KPCA_OK) {
+        kpca_view_copy_to(source, m->data, m->rows);
+    }
+    return status;
+}
+
+kpca_status kpca_matrix_gather(kpca_matrix *m, kpca_view source, const size_t *rows, size_t count,
+                               kpca_error *err)
+{
+    const kpca_status status = kpca_matrix_new(m, count, source.cols, err);
+    for (size_t j = 0; j < m->cols; j++) {
+        const double *from = kpca_view_column(source, j);
+        double *to = kpca_column(m, j);
+        for (size_t i = 0; i < count; i++) {
+            to[i] = from[rows[i]];
+        }
+    }
+    return status;
+}
+
+void kpca_matrix_free(kpca_matrix *m)
+{
+    free(m->data);
+    *m = (kpca_matrix){0};
+}
+
+void kpca_view_copy_to(kpca_view source, double *out, size_t ld)
+{
+    for (size_t j = 0; source.rows > 0 && j < source.cols; j++) {
+        memcpy(out + j * ld, kpca_view_column(source, j), source.rows * sizeof *out);
+    }
+}
+
+bool kpca_view_is_finite(kpca_view v)
+{
+    for (size_t j = 0; j < v.cols; j++) {
+        for (size_t i = 0; i < v.rows; i++) {
+            if (!isfinite(v.data[i + j * v.ld])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+int kpca_compare_rows(kpca_view v, size_t i, size_t j)
+{
+    for (size_t c = 0; c < v.cols; c++) {
+        const double *column = kpca_view_column(v, c);
+        if (column[i] != column[j]) {
+            return column[i] < column[j] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+void kpca_multiply(kpca_product product, double alpha, kpca_view a, kpca_view b, double beta,
+                   double *out, size_t ld)
+{
+    const size_t rows = product == KPCA_AT_B ? a.cols : a.rows;
+    const size_t inner = product == KPCA_AT_B ? a.rows : a.cols;
+    const size_t cols = product == KPCA_A_BT ? b.rows : b.cols;
+    if (rows == 0 || cols == 0) {
+        return;
+    }
+    cblas_dgemm(CblasColMajor, product == KPCA_AT_B ? CblasTrans : CblasNoTrans,
+                product == KPCA_A_BT ? CblasTrans : CblasNoTrans, (int)rows, (int)cols, (int)inner,
+                alpha, a.data, (int)kpca_max(a.ld, 1), b.data, (int)kpca_max(b.ld, 1), beta, out,
+                (int)ld);
+}

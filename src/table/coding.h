@@ -1,0 +1,52 @@
+/* How a file's columns become a numeric matrix. A model stores this, to read later files alike. */
+#ifndef KPCA_TABLE_CODING_H
+#define KPCA_TABLE_CODING_H
+
+#include "base/status.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+
+typedef enum {
+    KPCA_COLUMN_NUMBER,
+    KPCA_COLUMN_DATE,    /* A date, a time of day or both, as a number. */
+    KPCA_COLUMN_CATEGORY /* One 0/1 column per level; as the target, -1 and +1. */
+} kpca_column_kind;
+
+typedef struct {
+    char *name;      /* Valid UTF-8, never NULL: made up where the file has no header. */
+    size_t position; /* In the training file, from 0. */
+    kpca_column_kind kind;
+    char **levels; /* Of a category, sorted, as the user spelled them. */
+    size_t level_count;
+} kpca_coded_column;
+
+/* {0} is a valid empty coding. */
+typedef struct {
+    kpca_coded_column *inputs;
+    size_t input_count;
+    kpca_coded_column target; /* A category, with two levels, if the task is to classify. */
+    size_t file_columns;      /* Of the training file, used or not. */
+    bool has_header;
+} kpca_coding;
+
+/* The columns of the numeric matrix. */
+size_t kpca_coding_width(const kpca_coding *coding);
+
+/* The input behind a column of the matrix; *level is its category, or NULL for other kinds. */
+const kpca_coded_column *kpca_coding_source(const kpca_coding *coding, size_t matrix_column,
+                                            const char **level);
+
+/* The coding of a headerless table of `inputs` numbers followed by a numeric target. */
+kpca_status kpca_coding_numeric(kpca_coding *coding, size_t inputs, kpca_error *err);
+
+kpca_status kpca_coding_copy(kpca_coding *copy, const kpca_coding *coding, kpca_error *err);
+void kpca_coding_free(kpca_coding *coding);
+
+/* NULL if memory runs out. */
+json_t *kpca_coding_to_json(const kpca_coding *coding);
+
+/* Trusts nothing in `json`: KPCA_ERR_INPUT if it is no valid coding. */
+kpca_status kpca_coding_from_json(kpca_coding *coding, const json_t *json, kpca_error *err);
+
+#endif
