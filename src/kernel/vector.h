@@ -1,0 +1,33 @@
+/* The two inner loops of a kernel block, in a version for each kind of CPU. */
+#ifndef KPCA_KERNEL_VECTOR_H
+#define KPCA_KERNEL_VECTOR_H
+
+#include "base/matrix.h"
+
+/* exp of anything lower is returned as 0. That is far below rounding beside a diagonal of 1, and
+ * keeps later products away from subnormal numbers, which are slow. */
+#define KPCA_EXP_FLOOR (-100.0)
+
+typedef struct {
+    const char *name;
+    bool (*usable)(void); /* Asked at run time: one binary, any CPU. */
+
+    /* out[i] = |row i of a - point|^2, with coordinate c at point[c * stride]. Summed from the
+     * differences, since |a|^2 + |b|^2 - 2 a.b cancels on offset inputs. */
+    void (*squared_distances)(kpca_view a, const double *point, size_t stride, double *out);
+
+    /* out[i] = exp(factor * in[i]) within 1 ulp; out may be in. */
+    void (*scaled_exp)(const double *in, double factor, size_t n, double *out);
+} kpca_vector_path;
+
+/* Fastest first, ending with the scalar path, then NULL. */
+extern const kpca_vector_path *const kpca_vector_paths[];
+
+/* The first usable one. */
+const kpca_vector_path *kpca_vector_path_in_use(void);
+
+/* The AVX2 path's loops; x86-64 only. */
+void kpca_squared_distances_avx2(kpca_view a, const double *point, size_t stride, double *out);
+void kpca_scaled_exp_avx2(const double *in, double factor, size_t n, double *out);
+
+#endif
