@@ -3,13 +3,14 @@
 #define KPCA_TABLE_CODING_H
 
 #include "base/status.h"
+#include "table/dialect.h"
 
 #include <jansson.h>
 #include <stdbool.h>
 
 typedef enum {
     KPCA_COLUMN_NUMBER,
-    KPCA_COLUMN_DATE,    /* A date, a time of day or both, as a number. */
+    KPCA_COLUMN_DATE,    /* A date, a time of day or both, in seconds since 1970. */
     KPCA_COLUMN_CATEGORY /* One 0/1 column per level; as the target, -1 and +1. */
 } kpca_column_kind;
 
@@ -19,19 +20,30 @@ typedef struct {
     kpca_column_kind kind;
     char **levels; /* Of a category, sorted, as the user spelled them. */
     size_t level_count;
+    char *unit; /* What stood beside each number, such as "$" or "kg"; else NULL. */
 } kpca_coded_column;
 
 /* {0} is a valid empty coding. */
 typedef struct {
-    kpca_coded_column *inputs;
+    kpca_coded_column *inputs; /* In the file's order. */
     size_t input_count;
     kpca_coded_column target; /* A category, with two levels, if the task is to classify. */
     size_t file_columns;      /* Of the training file, used or not. */
     bool has_header;
+
+    /* The training file's habits, or 0. They settle what a later file leaves open. */
+    char delimiter, decimal;
+    kpca_date_order dates;
+    bool zero_based; /* Its LIBSVM indices start at 0. */
 } kpca_coding;
 
 /* The columns of the numeric matrix. */
 size_t kpca_coding_width(const kpca_coding *coding);
+
+static inline size_t kpca_coded_width(const kpca_coded_column *column)
+{
+    return column->kind == KPCA_COLUMN_CATEGORY ? column->level_count : 1;
+}
 
 /* The input behind a column of the matrix; *level is its category, or NULL for other kinds. */
 const kpca_coded_column *kpca_coding_source(const kpca_coding *coding, size_t matrix_column,
