@@ -22,6 +22,11 @@ kpca_status kpca_row_stream_open(kpca_row_stream **stream, const char *path,
                                  const kpca_dialect *dialect, const kpca_coding *coding,
                                  kpca_notes *notes, kpca_error *err);
 kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch, kpca_error *err);
+
+/* From now on a target that cannot be read is a failure, not NaN with a warning. Fails if the file
+ * has no target. */
+kpca_status kpca_row_stream_require_target(kpca_row_stream *stream, kpca_error *err);
+
 void kpca_row_stream_close(kpca_row_stream *stream); /* Accepts NULL. */
 
 #endif

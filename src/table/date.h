@@ -1,0 +1,16 @@
+/* Dates and times of day, as seconds since 1970 in UTC. */
+#ifndef KPCA_TABLE_DATE_H
+#define KPCA_TABLE_DATE_H
+
+#include "table/dialect.h"
+
+typedef enum {
+    KPCA_NO_DATE,
+    KPCA_DATE,
+    KPCA_DATE_OF_EITHER_ORDER /* 01/02/2024, while *order is still to be guessed. */
+} kpca_date_result;
+
+/* A date that can be read in one order only, such as 31/01/2024, settles an open *order. */
+kpca_date_result kpca_read_date(const char *text, kpca_date_order *order, double *seconds);
+
+#endif

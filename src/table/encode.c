@@ -1,0 +1,229 @@
+/* From the planned columns and rows to the coding and the matrices. */
+#include "table/plan.h"
+
+#include "base/memory.h"
+#include "table/levels.h"
+#include "table/limits.h"
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static kpca_status copy_levels(kpca_coded_column *coded, const kpca_dictionary *texts,
+                               const bool *seen, size_t count, kpca_error *err)
+{
+    coded->levels = kpca_alloc(count, sizeof *coded->levels);
+    bool copied = coded->levels != NULL;
+    for (size_t k = 0; copied && k < texts->count; k++) {
+        if (seen[k]) {
+            char *level = kpca_duplicate_string(kpca_dictionary_at(texts, k));
+            coded->levels[coded->level_count++] = level;
+            copied = level != NULL;
+        }
+    }
+    if (!copied) {
+        return kpca_out_of_memory(err);
+    }
+    qsort(coded->levels, count, sizeof *coded->levels, compare_strings);
+    return KPCA_OK;
+}
+
+static kpca_status find_levels(const kpca_plan *plan, kpca_coded_column *coded, kpca_error *err)
+{
+    const kpca_stored_column *column = &plan->store.columns[coded->position];
+    size_t count = 0;
+    bool *seen = kpca_levels_in(column, &plan->train, &count);
+    kpca_status status = KPCA_OK;
+    if (!seen) {
+        status = kpca_out_of_memory(err);
+    } else if (count > KPCA_MAX_NAMED_LEVELS) {
+        status = kpca_fail(err, KPCA_ERR_INPUT,
+                           "%s: column %s has %zu categories, past the limit of %d; take it out of "
+                           "--columns",
+                           plan->store.file.text, kpca_quoted(coded->name).text, count,
+                           KPCA_MAX_NAMED_LEVELS);
+    } else {
+        status = copy_levels(coded, &column->texts, seen, count, err);
+    }
+    free(seen);
+    return status;
+}
+
+static kpca_status describe(const kpca_store *store, size_t position, kpca_coding *coding,
+                            kpca_coded_column *coded, kpca_error *err)
+{
+    const kpca_stored_column *column = &store->columns[position];
+    *coded =
+        (kpca_coded_column){.name = kpca_duplicate_string(kpca_name_at(&store->names, position)),
+                            .position = position,
+                            .kind = column->kind,
+                            .unit = column->unit[0] ? kpca_duplicate_string(column->unit) : NULL};
+    if (column->kind == KPCA_COLUMN_NUMBER && !coding->decimal) {
+        coding->decimal = column->notation.decimal;
+    }
+    if (column->kind == KPCA_COLUMN_DATE && !coding->dates) {
+        coding->dates = column->notation.dates;
+    }
+    return coded->name && (coded->unit || !column->unit[0]) ? KPCA_OK : kpca_out_of_memory(err);
+}
+
+static kpca_status build_coding(const kpca_plan *plan, kpca_coding *coding, kpca_error *err)
+{
+    const kpca_store *store = &plan->store;
+    *coding = (kpca_coding){.inputs = kpca_alloc(store->width, sizeof *coding->inputs),
+                            .file_columns = store->width,
+                            .has_header = store->has_header,
+                            .delimiter = store->delimiter,
+                            .zero_based = store->zero_based};
+    kpca_status status = coding->inputs
+                             ? describe(store, plan->target, coding, &coding->target, err)
+                             : kpca_out_of_memory(err);
+    for (size_t j = 0; status == KPCA_OK && j < store->width; j++) {
+        if (store->columns[j].role == KPCA_ROLE_INPUT) {
+            kpca_coded_column *input = &coding->inputs[coding->input_count++];
+            status = describe(store, j, coding, input, err);
+            if (status == KPCA_OK && input->kind == KPCA_COLUMN_CATEGORY) {
+                status = find_levels(plan, input, err);
+            }
+        }
+    }
+    return status;
+}
+
+static void note_recoded(const kpca_coding *coding, kpca_notes *notes)
+{
+    kpca_listing categories = {0}, dates = {0}, units = {0};
+    for (size_t i = 0; i <= coding->input_count; i++) {
+        const bool is_input = i < coding->input_count;
+        const kpca_coded_column *column = is_input ? &coding->inputs[i] : &coding->target;
+        const kpca_phrase name = kpca_quoted(column->name);
+        if (column->kind == KPCA_COLUMN_CATEGORY && is_input) {
+            kpca_listing_add(&categories, "%s (%s)", name.text,
+                             kpca_counted(column->level_count, "level").text);
+        } else if (column->kind == KPCA_COLUMN_DATE) {
+            kpca_listing_add(&dates, "%s", name.text);
+        } else if (column->unit) {
+            kpca_listing_add(&units, "%s (%s)", name.text, column->unit);
+        }
+    }
+    if (categories.count > 0) {
+        kpca_notes_add(notes, KPCA_NOTE, "one_hot", "one-hot coded: %s", categories.text);
+    }
+    if (dates.count > 0) {
+        kpca_notes_add(notes, KPCA_NOTE, "dates", "dates and times read as seconds: %s",
+                       dates.text);
+    }
+    if (units.count > 0) {
+        kpca_notes_add(notes, KPCA_NOTE, "units", "numbers read without their units: %s",
+                       units.text);
+    }
+}
+
+static void gather(double *out, const double *cells, const kpca_row_list *list)
+{
+    for (size_t k = 0; k < list->count; k++) {
+        out[k] = cells[list->rows[k]];
+    }
+}
+
+/* Everything but the entries of x. */
+static kpca_status start_rows(const kpca_plan *plan, const kpca_row_list *list,
+                              const kpca_coding *coding, double positive, kpca_rows *rows,
+                              kpca_error *err)
+{
+    if (list->count == 0) {
+        return KPCA_OK;
+    }
+    const bool has_signal = plan->signal != KPCA_NOT_FOUND && list == &plan->train;
+    rows->y = kpca_alloc(list->count, sizeof *rows->y);
+    rows->lines = kpca_alloc(list->count, sizeof *rows->lines);
+    rows->signal = has_signal ? kpca_alloc(list->count, sizeof *rows->signal) : NULL;
+    if (!rows->y || !rows->lines || (has_signal && !rows->signal)) {
+        return kpca_out_of_memory(err);
+    }
+    gather(rows->y, plan->store.columns[plan->target].cells, list);
+    if (has_signal) {
+        gather(rows->signal, plan->store.columns[plan->signal].cells, list);
+    }
+    for (size_t k = 0; k < list->count; k++) {
+        rows->lines[k] = plan->store.lines[list->rows[k]];
+        if (coding->target.kind == KPCA_COLUMN_CATEGORY) {
+            rows->y[k] = rows->y[k] == positive ? 1 : -1;
+        }
+    }
+    return kpca_matrix_new(&rows->x, list->count, kpca_coding_width(coding), err);
+}
+
+static void fill_input(const kpca_stored_column *column, const kpca_coded_column *coded,
+                       const kpca_row_list *list, double *out, kpca_unseen *unseen)
+{
+    if (coded->kind != KPCA_COLUMN_CATEGORY) {
+        gather(out, column->cells, list);
+        return;
+    }
+    for (size_t k = 0; k < list->count; k++) {
+        const char *text = kpca_dictionary_at(&column->texts, (size_t)column->cells[list->rows[k]]);
+        const size_t level = kpca_find_level(coded, column->notation, text, column->notation);
+        if (level < coded->level_count) {
+            out[k + level * list->count] = 1;
+        } else {
+            kpca_unseen_add(unseen, coded, text);
+        }
+    }
+}
+
+/* Each stored column is freed once copied, so the table is never in memory twice. */
+static void fill_inputs(kpca_plan *plan, kpca_dataset *dataset)
+{
+    kpca_unseen unseen = {0};
+    size_t first = 0;
+    for (size_t i = 0; i < dataset->coding.input_count; i++) {
+        const kpca_coded_column *coded = &dataset->coding.inputs[i];
+        kpca_stored_column *column = &plan->store.columns[coded->position];
+        fill_input(column, coded, &plan->train, kpca_column(&dataset->train.x, first), &unseen);
+        if (plan->test.count > 0) {
+            fill_input(column, coded, &plan->test, kpca_column(&dataset->test.x, first), &unseen);
+        }
+        free(column->cells);
+        column->cells = NULL;
+        first += kpca_coded_width(coded);
+    }
+    kpca_unseen_note(&unseen, plan->notes);
+}
+
+kpca_status kpca_encode(kpca_plan *plan, kpca_dataset *dataset, kpca_error *err)
+{
+    kpca_coding *coding = &dataset->coding;
+    double positive = 0;
+    kpca_status status = build_coding(plan, coding, err);
+    if (status == KPCA_OK) {
+        status = kpca_choose_task(plan, &coding->target, &positive, err);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_check_cells(plan->store.file.text, plan->train.count + plan->test.count,
+                                  kpca_coding_width(coding), err);
+    }
+    if (status == KPCA_OK) {
+        status = start_rows(plan, &plan->train, coding, positive, &dataset->train, err);
+    }
+    if (status == KPCA_OK) {
+        status = start_rows(plan, &plan->test, coding, positive, &dataset->test, err);
+    }
+    if (status == KPCA_OK) {
+        note_recoded(coding, plan->notes);
+        fill_inputs(plan, dataset);
+    }
+    return status;
+}
+
+kpca_status kpca_check_cells(const char *file, size_t rows, size_t width, kpca_error *err)
+{
+    if ((uint64_t)rows * width > KPCA_MAX_CELLS) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s: %zu rows of %zu coded columns are past the limit of %d cells; use "
+                         "fewer rows, or leave out columns with many categories",
+                         file, rows, width, KPCA_MAX_CELLS);
+    }
+    return KPCA_OK;
+}

@@ -1,0 +1,369 @@
+/* Which of the first lines are titles, which is the header, and where the rows begin. */
+#include "table/layout.h"
+
+#include "table/unicode.h"
+
+#include <string.h>
+
+static const size_t no_row = SIZE_MAX;
+
+typedef struct {
+    size_t row;   /* In the sample. */
+    size_t names; /* Distinct ones; 0 for a row of units. */
+} candidate;
+
+static bool holds_numbers(const kpca_layout *layout, size_t column)
+{
+    return layout->kinds[column] != KPCA_CELL_WORD && layout->kinds[column] != KPCA_CELL_MISSING;
+}
+
+/* A row's cells in the columns of numbers. */
+typedef struct {
+    size_t columns, numbers, words;
+} tally;
+
+static tally tally_cells(const kpca_layout *layout, const kpca_record *record)
+{
+    tally t = {0};
+    for (size_t j = 0; j < layout->width && j < record->count; j++) {
+        if (holds_numbers(layout, j)) {
+            const kpca_cell_kind kind = kpca_kind_of_text(record->fields[j]);
+            const bool word =
+                kind == KPCA_CELL_WORD || (kind == KPCA_CELL_QUANTITY && layout->kinds[j] != kind);
+            t.columns++;
+            t.words += word;
+            t.numbers += !word && kind != KPCA_CELL_MISSING;
+        }
+    }
+    return t;
+}
+
+static bool looks_like_units(const kpca_record *record)
+{
+    static const char *const units[] = {
+        "m",    "mm",   "cm",    "km",  "nm",  "in",  "ft",    "s",     "ms",  "sec", "min", "h",
+        "day",  "days", "years", "g",   "mg",  "kg",  "lb",    "l",     "ml",  "pa",  "kpa", "mpa",
+        "bar",  "psi",  "kw",    "mw",  "kwh", "mv",  "ma",    "hz",    "khz", "db",  "ppm", "deg",
+        "degc", "rad",  "rpm",   "usd", "eur", "mol", "units", "count", "kn",  "kj",  NULL};
+    size_t count = 0;
+    for (size_t j = 0; j < record->count; j++) {
+        const char *field = record->fields[j];
+        count += (*field && strchr("([-=:%$", *field)) || strchr(field, '/') ||
+                 kpca_prefix(field, "°") || kpca_prefix(field, "µ") || kpca_is_one_of(field, units);
+    }
+    return count > 0 && 2 * count >= kpca_filled_fields(record);
+}
+
+/* Group names such as "A,A,B,B" repeat side by side. */
+static size_t count_names(const kpca_record *record)
+{
+    size_t count = 0;
+    for (size_t j = 0; j < record->count; j++) {
+        const char *field = record->fields[j];
+        count += *field && (j == 0 || strcmp(field, record->fields[j - 1]) != 0);
+    }
+    return count;
+}
+
+/* Joins each name to the next where one space parts them, as in "flow rate   depth". */
+static void join_close_words(kpca_record *record, const char *line)
+{
+    size_t count = 0;
+    for (size_t j = 0; j < record->count; j++) {
+        char *field = record->fields[j];
+        const size_t gap = strspn(line, " \t");
+        if (count > 0 && gap == 1 && *line == ' ') {
+            field[-1] = ' ';
+        } else {
+            record->fields[count++] = field;
+        }
+        line += gap + strcspn(line + gap, " \t\r\n");
+    }
+    record->count = count;
+}
+
+static bool names_fit(const kpca_record *record, size_t width)
+{
+    return kpca_record_fits(record, width) || (width > 1 && kpca_used_fields(record) + 1 == width);
+}
+
+/* People align a header with spaces over rows with tabs, and put spaces into names. */
+static kpca_record *split_names(const kpca_guess *guess, kpca_cursor start)
+{
+    const size_t width = guess->layout->width;
+    kpca_record *record = guess->sample.record;
+    kpca_syntax syntax = guess->layout->syntax;
+    kpca_cursor cursor = start;
+    (void)kpca_split(record, &cursor, syntax);
+    if (syntax.delimiter == '\t' && record->count == 1 && width > 1) {
+        syntax.delimiter = ' ';
+        cursor = start;
+        (void)kpca_split(record, &cursor, syntax);
+    }
+    if (syntax.delimiter != ' ' || record->count <= width) {
+        return record;
+    }
+    const char *label_end = strchr(record->fields[0], ':');
+    if (record->count == width + 1 && label_end && label_end[1] == '\0') { /* Data: y x */
+        memmove(record->fields, record->fields + 1, --record->count * sizeof *record->fields);
+    } else if (!record->quoted) {
+        join_close_words(record, start.at);
+        record->count = record->count == width ? width : 0;
+    }
+    return record;
+}
+
+/* Whether the record names every input that the coding expects, in any order. */
+static bool has_expected_names(const kpca_guess *guess, const kpca_record *record)
+{
+    const kpca_coding *coding = guess->coding;
+    if (!coding || !coding->has_header || record->count < coding->input_count) {
+        return false;
+    }
+    for (size_t i = 0, j = 0; i < coding->input_count; i++) {
+        size_t tried = 0;
+        for (; !kpca_same_in_any_case(record->fields[j], coding->inputs[i].name); tried++) {
+            if (tried == record->count) {
+                return false;
+            }
+            j = (j + 1) % record->count;
+        }
+    }
+    return true;
+}
+
+/* R writes row names, which are distinct and quoted, or words, or rising numbers. */
+static kpca_status check_row_names(const kpca_guess *guess, size_t header, bool *found,
+                                   kpca_error *err)
+{
+    const kpca_sample *sample = &guess->sample;
+    kpca_dictionary seen = {0};
+    size_t count = 0;
+    double last = -1;
+    *found = true;
+    for (size_t i = header + 1; *found && i < sample->count; i++) {
+        if (sample->rows[i].width != sample->width) {
+            continue;
+        }
+        const char *name = kpca_sample_record(sample, i)->fields[0];
+        if (kpca_dictionary_add(&seen, name) == KPCA_NOT_FOUND) {
+            kpca_dictionary_free(&seen);
+            return kpca_out_of_memory(err);
+        }
+        const double before = last;
+        const bool rises = kpca_read_integer(name, &last) && last > before;
+        *found = seen.count == ++count && (rises || *sample->rows[i].start.at == '"' ||
+                                           kpca_kind_of_text(name) == KPCA_CELL_WORD);
+    }
+    kpca_dictionary_free(&seen);
+    return KPCA_OK;
+}
+
+/* In a table of words alone, names do not come again in their columns. */
+static bool recurs_below(const kpca_guess *guess, size_t row)
+{
+    const kpca_sample *sample = &guess->sample;
+    char first[128] = "";
+    strncat(first, kpca_sample_record(sample, row)->fields[0], sizeof first - 1);
+    for (size_t i = row + 1; i < sample->count; i++) {
+        if (strcmp(kpca_sample_record(sample, i)->fields[0], first) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static kpca_look judge_words(const kpca_guess *guess, size_t row)
+{
+    const kpca_coding *coding = guess->coding;
+    const kpca_record *record = guess->sample.record;
+    for (size_t i = 0; coding && i < coding->input_count && i < record->count; i++) {
+        for (size_t k = 0; k < coding->inputs[i].level_count; k++) {
+            const size_t position = coding->inputs[i].position;
+            if (strcmp(record->fields[position < record->count ? position : i],
+                       coding->inputs[i].levels[k]) == 0) {
+                return KPCA_LOOKS_LIKE_DATA;
+            }
+        }
+    }
+    return recurs_below(guess, row) ? KPCA_LOOKS_LIKE_DATA : KPCA_LOOKS_LIKE_NAMES;
+}
+
+typedef struct {
+    candidate best;
+    size_t doubtful; /* A row that may be names or data. */
+    bool done;       /* The rows have begun. */
+} search;
+
+static bool is_full(const kpca_guess *guess, candidate c)
+{
+    return c.row != no_row && 2 * c.names > guess->layout->width;
+}
+
+/* More names win. Of equals the later does, as a title may have as many words; but under a wide
+ * header with real delimiters comes a row of units or of stray words. */
+static void offer(const kpca_guess *guess, search *s, size_t row, size_t word_columns)
+{
+    const kpca_record *record = split_names(guess, guess->sample.rows[row].start);
+    const size_t width = guess->layout->width, names = count_names(record);
+    const bool follows =
+        s->best.row != no_row && s->best.row + 1 == row &&
+        guess->sample.rows[row].start.line == guess->sample.rows[s->best.row].start.line + 1;
+    const bool after_header = follows && is_full(guess, s->best);
+    const bool may_be_title =
+        guess->layout->syntax.delimiter == ' ' || (width <= 2 && word_columns == width);
+    if (2 * kpca_filled_fields(record) < width || (after_header && looks_like_units(record))) {
+        return;
+    }
+    if (names > s->best.names || (names == s->best.names && (!follows || may_be_title))) {
+        s->best = (candidate){row, names};
+    }
+}
+
+static void consider(const kpca_guess *guess, search *s, size_t row)
+{
+    const kpca_layout *layout = guess->layout;
+    const kpca_record *record = split_names(guess, guess->sample.rows[row].start);
+    if (!names_fit(record, layout->width)) {
+        return;
+    }
+    const bool demanded = guess->dialect->header == KPCA_HEADER_YES &&
+                          2 * kpca_filled_fields(record) >= layout->width;
+    if (demanded || has_expected_names(guess, record)) {
+        *s = (search){{row, record->count}, no_row, true};
+        return;
+    }
+    const tally t = tally_cells(layout, record);
+    const bool whole = kpca_record_fits(record, layout->width);
+    kpca_look look = t.words > 0 ? KPCA_LOOKS_LIKE_NAMES : KPCA_LOOKS_LIKE_DATA;
+    if (t.columns == 0) {
+        look = is_full(guess, s->best) ? KPCA_LOOKS_LIKE_DATA : judge_words(guess, row);
+    } else if (t.numbers > 0) {
+        const bool open = !is_full(guess, s->best) && (whole || t.words > 0);
+        look = open ? kpca_judge_numeric_row(guess, row, t.words) : KPCA_LOOKS_LIKE_DATA;
+    }
+    if (look == KPCA_LOOKS_LIKE_NAMES) {
+        offer(guess, s, row, t.words);
+    } else if (look == KPCA_LOOKS_LIKE_EITHER && whole && s->doubtful == no_row) {
+        s->doubtful = row;
+    }
+    s->done = look != KPCA_LOOKS_LIKE_NAMES && whole && t.words == 0 &&
+              (t.columns == 0 || 2 * t.numbers > t.columns);
+}
+
+static kpca_status adopt_names(kpca_guess *guess, const kpca_record *record, kpca_error *err)
+{
+    kpca_layout *layout = guess->layout;
+    layout->header_line = record->line;
+    layout->numeric_header = tally_cells(layout, record).words == 0 && !guess->coding &&
+                             tally_cells(layout, record).numbers > 0 &&
+                             guess->dialect->header == KPCA_HEADER_GUESS;
+    kpca_status status = layout->row_names ? kpca_names_add(&layout->names, "", err) : KPCA_OK;
+    for (size_t j = 0; status == KPCA_OK && j + layout->row_names < layout->width; j++) {
+        status = kpca_names_add(&layout->names, record->fields[j], err);
+    }
+    return status;
+}
+
+/* NumPy and gnuplot users write the header as a comment. */
+static kpca_status adopt_comment(kpca_guess *guess, kpca_cursor comment, kpca_error *err)
+{
+    const kpca_layout *layout = guess->layout;
+    comment.at += kpca_comment_marker(comment.at, layout->syntax);
+    const kpca_record *record = split_names(guess, comment);
+    const tally t = tally_cells(layout, record);
+    const bool plausible =
+        guess->coding ? has_expected_names(guess, record) : t.numbers == 0 && t.words > 0;
+    return plausible && kpca_record_fits(record, layout->width) ? adopt_names(guess, record, err)
+                                                                : KPCA_OK;
+}
+
+static void pass_over(kpca_guess *guess, size_t row)
+{
+    kpca_cursor cursor = guess->sample.rows[row].start;
+    const size_t line = cursor.line;
+    (void)kpca_split(guess->sample.record, &cursor, guess->layout->syntax);
+    guess->layout->first_line = cursor.line;
+    if (line != guess->layout->header_line) {
+        kpca_listing_add(&guess->layout->titles, "%zu", line);
+    }
+}
+
+static bool is_units_row(const kpca_guess *guess, size_t row)
+{
+    const kpca_record *record = kpca_sample_record(&guess->sample, row);
+    const tally t = tally_cells(guess->layout, record);
+    return t.numbers == 0 && (t.words >= 2 || (t.words == 1 && looks_like_units(record)));
+}
+
+static kpca_status start_below_header(kpca_guess *guess, size_t header, kpca_error *err)
+{
+    const kpca_status status =
+        adopt_names(guess, split_names(guess, guess->sample.rows[header].start), err);
+    for (size_t i = 0; i <= header || (i < guess->sample.count && is_units_row(guess, i)); i++) {
+        pass_over(guess, i);
+    }
+    return status;
+}
+
+static bool is_title(const kpca_guess *guess, size_t row)
+{
+    const kpca_sample_row *r = &guess->sample.rows[row];
+    const size_t width = guess->layout->width;
+    if (r->width >= width && r->used <= width) {
+        return r->filled == 1 && r->used == 1 && r->words == 1 && width > 1 &&
+               holds_numbers(guess->layout, 0);
+    }
+    return 2 * r->numbers <= r->filled;
+}
+
+static kpca_status start_without_header(kpca_guess *guess, kpca_error *err)
+{
+    const kpca_sample *sample = &guess->sample;
+    const kpca_layout *layout = guess->layout;
+    size_t first = 0;
+    for (; first + 1 < sample->count && is_title(guess, first); first++) {
+        pass_over(guess, first);
+    }
+    if (guess->dialect->header == KPCA_HEADER_NO) {
+        return KPCA_OK;
+    }
+    const kpca_sample_row *above = first > 0 ? &sample->rows[first - 1] : NULL;
+    if (above && above->filled > 1 && 2 * above->filled > layout->width &&
+        layout->syntax.delimiter != ' ') {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s, line %zu: %zu names for rows of %s; mend the header, or pass over it "
+                         "with --skip %zu",
+                         guess->file, above->start.line, above->used,
+                         kpca_counted(layout->width, "field").text, above->start.line);
+    }
+    const kpca_cursor comment = sample->rows[first].comment;
+    return comment.at ? adopt_comment(guess, comment, err) : KPCA_OK;
+}
+
+kpca_status kpca_guess_header(kpca_guess *guess, kpca_error *err)
+{
+    kpca_layout *layout = guess->layout;
+    const kpca_sample *sample = &guess->sample;
+    search s = {{no_row, 0}, no_row, guess->dialect->header == KPCA_HEADER_NO};
+    for (size_t i = 0; i < sample->count && !s.done; i++) {
+        consider(guess, &s, i);
+    }
+    if (s.doubtful != no_row && !is_full(guess, s.best)) {
+        const size_t line = sample->rows[s.doubtful].start.line;
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s, line %zu: cannot tell whether this is the header or a row; say "
+                         "--header or --no-header",
+                         guess->file, line);
+    }
+    if (s.best.row == no_row) {
+        return start_without_header(guess, err);
+    }
+    if (!kpca_record_fits(split_names(guess, sample->rows[s.best.row].start), layout->width)) {
+        const kpca_status status = check_row_names(guess, s.best.row, &layout->row_names, err);
+        if (status != KPCA_OK || !layout->row_names) {
+            return status == KPCA_OK ? start_without_header(guess, err) : status;
+        }
+    }
+    return start_below_header(guess, s.best.row, err);
+}

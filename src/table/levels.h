@@ -1,0 +1,29 @@
+/* When two spellings are one category, and what to say of a new one. */
+#ifndef KPCA_TABLE_LEVELS_H
+#define KPCA_TABLE_LEVELS_H
+
+#include "base/notes.h"
+#include "base/text.h"
+#include "table/cell.h"
+#include "table/coding.h"
+#include "table/wording.h"
+
+/* What all spellings of the cell's level share: 1, +1 and 1.0 are one, and so are TRUE and true.
+ * Points to `text` or into `buffer`. */
+const char *kpca_level_key(const char *text, kpca_notation notation, char buffer[KPCA_NUMBER_SIZE]);
+
+/* The level of the column that the text spells, if need be in another case; or level_count.
+ * `trained` is the notation of the levels. */
+size_t kpca_find_level(const kpca_coded_column *column, kpca_notation trained, const char *text,
+                       kpca_notation notation);
+
+/* Categories that the training rows did not have. Start from {0}. */
+typedef struct {
+    size_t cells;
+    kpca_listing examples;
+} kpca_unseen;
+
+void kpca_unseen_add(kpca_unseen *unseen, const kpca_coded_column *column, const char *text);
+void kpca_unseen_note(const kpca_unseen *unseen, kpca_notes *notes);
+
+#endif
