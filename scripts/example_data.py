@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the generated tables: the examples in data/ and the oracle's inputs in tests/fixtures/.
 
-Run it in the top folder. It needs only the standard library, and the same seed gives the same files.
+Run it in the top folder. It needs only the standard library, and its seed is fixed.
 """
 
 import csv

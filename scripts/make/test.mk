@@ -1,8 +1,8 @@
-# `make test` builds and runs every tests/*/test_*.c; `make test ONLY=table` one folder of them.
+# `make test` runs every tests/*/test_*.c and test_*.sh; `make test ONLY=table` one folder of them.
 # Tests run in the top folder, and find the binary through KPCA_PROGRAM.
 
-ONLY ?= *
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/$(ONLY)/test_*.c)))
+TEST_SCRIPTS := $(sort $(wildcard tests/$(ONLY)/test_*.sh))
 TEST_SUPPORT := $(call objects_of,$(wildcard tests/support/*.c))
 TEST_LIBS := $(shell $(PKG_CONFIG) --libs cmocka 2>/dev/null)
 INTERNALS := $(BUILD)/libinternals.a
@@ -15,16 +15,19 @@ $(BUILD)/libsupport.a: $(TEST_SUPPORT)
 	rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/tests/%.o: KPCA_CPPFLAGS += -Itests
+$(BUILD)/tests/%: private KPCA_CPPFLAGS += -Itests \
+	$(shell $(PKG_CONFIG) --cflags cmocka 2>/dev/null)
+$(TEST_PROGRAMS:=.o) $(TEST_SUPPORT): | test-packages
 
 $(TEST_PROGRAMS): %: %.o $(BUILD)/libsupport.a $(INTERNALS)
 	$(LINK) $(TEST_LDFLAGS) -o $@ $^ $(KPCA_LIBS) $(TEST_LIBS)
 
-.PHONY: test
-test: $(TEST_PROGRAMS) $(if $(wildcard src/cli/main.c),$(PROGRAM))
-	@failed=; for test in $(TEST_PROGRAMS); do \
-		KPCA_PROGRAM=$(abspath $(PROGRAM)) $$test || failed="$$failed $$test"; \
-	done; \
-	if [ -n "$$failed" ]; then echo "FAILED:$$failed" >&2; exit 1; fi
+.PHONY: test test-packages
+test: test-packages $(TEST_PROGRAMS) $(if $(wildcard src/cli/main.c),$(PROGRAM))
+	@KPCA_PROGRAM='$(abspath $(PROGRAM))' BUILD='$(BUILD)' \
+		scripts/run_tests.sh $(TEST_PROGRAMS) $(TEST_SCRIPTS)
+
+test-packages:
+	@$(REQUIRE) build figures test
 
 -include $(TEST_PROGRAMS:=.d) $(TEST_SUPPORT:.o=.d)
