@@ -248,6 +248,11 @@ static void add_notes(const kpca_row_stream *s)
 {
     kpca_reader_add_notes(s->reader, s->notes);
     kpca_unseen_note(&s->unseen, s->notes);
+    if (s->reader->blank_rows > 0) {
+        kpca_notes_add(
+            s->notes, KPCA_NOTE, "blank_rows", "%s: passed over %s without any value at the end",
+            kpca_reader_name(s->reader), kpca_counted(s->reader->blank_rows, "row").text);
+    }
     if (s->unreadable_targets > 0) {
         kpca_notes_add(s->notes, KPCA_WARNING, "unreadable_target",
                        "the target %s is unlike the training rows' in %s, first on line %zu; no "
@@ -289,7 +294,8 @@ kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch,
         .x = kpca_view_rows(kpca_view_of(&stream->x), 0, status == KPCA_OK ? rows : 0),
         .complete = stream->complete,
         .y = stream->has_target ? stream->y : NULL,
-        .lines = stream->lines};
+        .lines = stream->lines,
+        .done = kpca_source_progress(&reader->scanner.decoder.source)};
     return status;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     const bool *complete; /* False where an input is missing; that row of x means nothing. */
     const double *y;      /* NULL if the file has no target; NaN where it is missing. */
     const size_t *lines;
+    double done; /* The share of the file read so far; NaN for a pipe. */
 } kpca_row_batch;
 
 /* Borrows path ("-" for stdin), coding and notes, which are complete at the end of the file. */

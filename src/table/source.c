@@ -59,7 +59,7 @@ kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, siz
 
 double kpca_source_progress(const kpca_source *source)
 {
-    return source->size > 0 ? fmin(1, (double)gzoffset(source->file) / source->size) : 0;
+    return source->size > 0 ? fmin(1, (double)gzoffset(source->file) / source->size) : NAN;
 }
 
 void kpca_source_close(kpca_source *source)

@@ -19,7 +19,7 @@ kpca_status kpca_source_open(kpca_source *source, const char *path, kpca_error *
 kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, size_t *got,
                              kpca_error *err);
 
-/* The share read so far; 0 where the size is unknown. */
+/* The share read so far; NaN where the size is unknown. */
 double kpca_source_progress(const kpca_source *source);
 void kpca_source_close(kpca_source *source);
 

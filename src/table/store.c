@@ -186,7 +186,7 @@ static kpca_status load_rows(kpca_store *store, kpca_reader *reader, const kpca_
     while (status == KPCA_OK && !reader->ended) {
         status = put_row(store, reader, err);
         if (store->rows % ROWS_PER_REPORT == 0) {
-            kpca_progress(&reading, kpca_source_progress(&reader->scanner.decoder.source));
+            kpca_progress(&reading, fmax(0, kpca_source_progress(&reader->scanner.decoder.source)));
         }
         if (status == KPCA_OK) {
             status = kpca_reader_next(reader, err);
