@@ -121,8 +121,8 @@ KPCA_API size_t kpca_model_scores(const kpca_model *model);
 /* The kernel's width in standardized units; NaN for a kernel that has none. */
 KPCA_API double kpca_model_sigma(const kpca_model *model);
 
-/* The eigenvalues, descending and not divided by n, and each component's contribution |q_i . y|.
- * Both arrays have *count entries and live as long as the model. */
+/* Up to the numerical rank: the eigenvalues, descending and not divided by n, and each
+ * contribution |q_i . y|. Both arrays have *count entries and live as long as the model. */
 KPCA_API const double *kpca_model_eigenvalues(const kpca_model *model, size_t *count);
 KPCA_API const double *kpca_model_contributions(const kpca_model *model, size_t *count);
 

@@ -103,3 +103,9 @@ double kpca_machine_memory(void)
     }
     return memory;
 }
+
+bool kpca_machine_can_hold(double bytes)
+{
+    const double surely = 32e6; /* Spares small problems the reading of the limits. */
+    return bytes <= surely || bytes <= kpca_machine_memory();
+}

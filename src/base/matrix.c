@@ -1,6 +1,7 @@
 #include "base/matrix.h"
 
 #include "base/memory.h"
+#include "base/statistics.h"
 
 #include <cblas.h>
 #include <limits.h>
@@ -33,6 +34,15 @@ kpca_status kpca_matrix_copy(kpca_matrix *m, kpca_view source, kpca_error *err)
     return status;
 }
 
+kpca_status kpca_matrix_transpose(kpca_matrix *m, kpca_view source, kpca_error *err)
+{
+    const kpca_status status = kpca_matrix_new(m, source.cols, source.rows, err);
+    if (status == KPCA_OK) {
+        kpca_view_transpose_to(source, m->data, m->rows);
+    }
+    return status;
+}
+
 kpca_status kpca_matrix_gather(kpca_matrix *m, kpca_view source, const size_t *rows, size_t count,
                                kpca_error *err)
 {
@@ -53,10 +63,56 @@ void kpca_matrix_free(kpca_matrix *m)
     *m = (kpca_matrix){0};
 }
 
+void kpca_matrix_keep_columns(kpca_matrix *m, size_t cols)
+{
+    if (cols < m->cols) {
+        double *smaller = kpca_realloc(m->data, m->rows * cols, sizeof *smaller);
+        m->data = smaller ? smaller : m->data;
+        m->cols = cols;
+    }
+}
+
+void kpca_matrix_center_columns(kpca_matrix *m, double *means)
+{
+    for (size_t j = 0; j < m->cols; j++) {
+        double *column = kpca_column(m, j);
+        const double mean = kpca_mean(column, m->rows);
+        kpca_add_constant(column, m->rows, -mean);
+        if (means) {
+            means[j] = mean;
+        }
+    }
+}
+
+void kpca_add_constant(double *values, size_t n, double constant)
+{
+#pragma omp simd
+    for (size_t i = 0; i < n; i++) {
+        values[i] += constant;
+    }
+}
+
+void kpca_matrix_fold(kpca_matrix *m, size_t width)
+{
+    for (size_t j = width; j < m->cols; j++) {
+        cblas_daxpy((int)m->rows, 1, kpca_column(m, j), 1, kpca_column(m, j % width), 1);
+    }
+    kpca_matrix_keep_columns(m, width);
+}
+
 void kpca_view_copy_to(kpca_view source, double *out, size_t ld)
 {
     for (size_t j = 0; source.rows > 0 && j < source.cols; j++) {
         memcpy(out + j * ld, kpca_view_column(source, j), source.rows * sizeof *out);
+    }
+}
+
+void kpca_view_transpose_to(kpca_view source, double *out, size_t ld)
+{
+    for (size_t j = 0; j < source.cols; j++) {
+        for (size_t i = 0; i < source.rows; i++) {
+            out[j + i * ld] = source.data[i + j * source.ld];
+        }
     }
 }
 
@@ -96,4 +152,15 @@ void kpca_multiply(kpca_product product, double alpha, kpca_view a, kpca_view b,
                 product == KPCA_A_BT ? CblasTrans : CblasNoTrans, (int)rows, (int)cols, (int)inner,
                 alpha, a.data, (int)kpca_max(a.ld, 1), b.data, (int)kpca_max(b.ld, 1), beta, out,
                 (int)ld);
+}
+
+kpca_status kpca_matrix_product(kpca_matrix *m, kpca_product product, kpca_view a, kpca_view b,
+                                kpca_error *err)
+{
+    const kpca_status status = kpca_matrix_new(m, product == KPCA_AT_B ? a.cols : a.rows,
+                                               product == KPCA_A_BT ? b.rows : b.cols, err);
+    if (status == KPCA_OK) {
+        kpca_multiply(product, 1, a, b, 0, m->data, m->rows);
+    }
+    return status;
 }

@@ -28,6 +28,12 @@ static inline size_t kpca_max(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+/* How many blocks of `size` cover n. */
+static inline size_t kpca_blocks(size_t n, size_t size)
+{
+    return (n + size - 1) / size;
+}
+
 static inline kpca_view kpca_view_of(const kpca_matrix *m)
 {
     return (kpca_view){m->data, m->rows, m->cols, m->rows};
@@ -59,14 +65,27 @@ static inline double *kpca_column(const kpca_matrix *m, size_t j)
     return m->data + j * m->rows;
 }
 
-/* These three leave *m empty on failure. A new matrix is all zeros. */
+/* These leave *m empty on failure. A new matrix is all zeros. */
 kpca_status kpca_matrix_new(kpca_matrix *m, size_t rows, size_t cols, kpca_error *err);
 kpca_status kpca_matrix_copy(kpca_matrix *m, kpca_view source, kpca_error *err);
+kpca_status kpca_matrix_transpose(kpca_matrix *m, kpca_view source, kpca_error *err);
 kpca_status kpca_matrix_gather(kpca_matrix *m, kpca_view source, const size_t *rows, size_t count,
                                kpca_error *err);
 void kpca_matrix_free(kpca_matrix *m);
 
+/* Keeps the leading columns, and gives the rest of the memory back. */
+void kpca_matrix_keep_columns(kpca_matrix *m, size_t cols);
+
+/* Subtracts each column's mean, and writes it to means unless that is NULL. */
+void kpca_matrix_center_columns(kpca_matrix *m, double *means);
+
+void kpca_add_constant(double *values, size_t n, double constant);
+
+/* Sums kept per worker: adds every later group of `width` columns to the first group. */
+void kpca_matrix_fold(kpca_matrix *m, size_t width);
+
 void kpca_view_copy_to(kpca_view source, double *out, size_t ld);
+void kpca_view_transpose_to(kpca_view source, double *out, size_t ld);
 bool kpca_view_is_finite(kpca_view v);
 
 /* Lexicographic order of rows i and j: negative, 0 or positive. */
@@ -81,5 +100,9 @@ typedef enum {
 /* out = alpha * product + beta * out, by dgemm. Any dimension may be 0. */
 void kpca_multiply(kpca_product product, double alpha, kpca_view a, kpca_view b, double beta,
                    double *out, size_t ld);
+
+/* The product as a new matrix. */
+kpca_status kpca_matrix_product(kpca_matrix *m, kpca_product product, kpca_view a, kpca_view b,
+                                kpca_error *err);
 
 #endif

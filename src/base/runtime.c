@@ -43,16 +43,29 @@ void kpca_progress(const kpca_runtime *runtime, double done)
     }
 }
 
-size_t kpca_set_blas_threads(size_t threads)
+void kpca_set_blas_threads(size_t threads)
+{
+    openblas_set_num_threads((int)threads);
+}
+
+size_t kpca_limit_blas_threads(size_t threads)
 {
     const size_t former = (size_t)openblas_get_num_threads();
-    if (former != threads) {
-        openblas_set_num_threads((int)threads);
+    if (former <= threads) {
+        return 0;
     }
+    kpca_set_blas_threads(threads);
     return former;
 }
 
-size_t kpca_workers(const kpca_runtime *runtime, size_t count)
+void kpca_restore_blas_threads(size_t returned_by_limit)
+{
+    if (returned_by_limit > 0) {
+        kpca_set_blas_threads(returned_by_limit);
+    }
+}
+
+static size_t workers_for(const kpca_runtime *runtime, size_t count)
 {
     return kpca_max(1, kpca_min(kpca_min(runtime->threads, MAX_THREADS), count));
 }
@@ -61,7 +74,7 @@ typedef struct {
     const kpca_runtime *runtime;
     kpca_task_fn run;
     void *shared;
-    size_t count, workers;
+    size_t count, items, workers;
     atomic_bool failed;
     kpca_status status; /* This and *err belong to the worker that sets `failed`. */
     kpca_error *err;
@@ -88,7 +101,14 @@ static void *run_worker(void *argument)
 
         kpca_error err;
         err.message[0] = '\0';
-        const kpca_task task = {.index = i, .worker = self->worker, .runtime = &inner, .err = &err};
+        const size_t first = (size_t)((uint64_t)i * loop->items / loop->count);
+        const size_t end = (size_t)((uint64_t)(i + 1) * loop->items / loop->count);
+        const kpca_task task = {.index = i,
+                                .first = first,
+                                .count = end - first,
+                                .worker = self->worker,
+                                .runtime = &inner,
+                                .err = &err};
         const kpca_status status = loop->run(loop->shared, &task);
         if (status != KPCA_OK && !atomic_exchange(&loop->failed, true)) {
             loop->status = kpca_fail(loop->err, status, "%s", err.message);
@@ -98,34 +118,49 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-kpca_status kpca_parallel_for(const kpca_runtime *runtime, size_t count, kpca_task_fn run,
-                              void *shared, kpca_error *err)
+static kpca_status run_loop(parallel_loop *loop)
 {
-    parallel_loop loop = {.runtime = runtime,
-                          .run = run,
-                          .shared = shared,
-                          .count = count,
-                          .workers = kpca_workers(runtime, count),
-                          .status = KPCA_OK,
-                          .err = err};
-    const size_t blas_threads = loop.workers > 1 ? kpca_set_blas_threads(1) : 1;
+    const size_t blas_threads = loop->workers > 1 ? kpca_limit_blas_threads(1) : 0;
 
     loop_worker workers[MAX_THREADS];
-    for (size_t w = 0; w < loop.workers; w++) {
-        workers[w] = (loop_worker){.loop = &loop, .worker = w};
+    for (size_t w = 0; w < loop->workers; w++) {
+        workers[w] = (loop_worker){.loop = loop, .worker = w};
         workers[w].started =
             w > 0 && pthread_create(&workers[w].thread, NULL, run_worker, &workers[w]) == 0;
     }
     /* The caller is worker 0, and stands in for any thread that could not be started. */
-    for (size_t w = 0; w < loop.workers; w++) {
+    for (size_t w = 0; w < loop->workers; w++) {
         if (workers[w].started) {
             (void)pthread_join(workers[w].thread, NULL);
         } else {
             (void)run_worker(&workers[w]);
         }
     }
-    if (blas_threads > 1) {
-        (void)kpca_set_blas_threads(blas_threads);
-    }
-    return loop.status;
+    kpca_restore_blas_threads(blas_threads);
+    return loop->status;
+}
+
+kpca_status kpca_parallel_for(const kpca_runtime *runtime, size_t count, kpca_task_fn run,
+                              void *shared, kpca_error *err)
+{
+    return kpca_parallel_or_serial(runtime, true, count, run, shared, err);
+}
+
+kpca_status kpca_parallel_or_serial(const kpca_runtime *runtime, bool parallel, size_t count,
+                                    kpca_task_fn run, void *shared, kpca_error *err)
+{
+    parallel_loop loop = {.runtime = runtime, .run = run, .shared = shared, .err = err};
+    loop.workers = parallel ? workers_for(runtime, count) : 1;
+    loop.count = count;
+    return run_loop(&loop);
+}
+
+kpca_status kpca_parallel_ranges(const kpca_runtime *runtime, size_t items, size_t most,
+                                 kpca_task_fn run, void *shared, kpca_error *err)
+{
+    parallel_loop loop = {.runtime = runtime, .run = run, .shared = shared, .err = err};
+    loop.workers = workers_for(runtime, kpca_blocks(items, most));
+    loop.count = kpca_min(items, loop.workers * kpca_blocks(items, loop.workers * most));
+    loop.items = items;
+    return run_loop(&loop);
 }

@@ -4,6 +4,8 @@
 
 #include "base/status.h"
 
+#include <stdbool.h>
+
 /* `stage` is a string literal such as "choosing the width"; `done` runs from 0 to 1 within it.
  * Called only on the thread that started the work, perhaps very often, perhaps not for a minute. */
 typedef void (*kpca_progress_fn)(void *listener, const char *stage, double done);
@@ -27,25 +29,37 @@ kpca_runtime kpca_runtime_part(const kpca_runtime *runtime, double from, double 
 
 void kpca_progress(const kpca_runtime *runtime, double done);
 
-/* Sets OpenBLAS's thread count, which is one for the whole process, and returns the former one. */
-size_t kpca_set_blas_threads(size_t threads);
+/* Sets OpenBLAS's thread count, which is one for the whole process. */
+void kpca_set_blas_threads(size_t threads);
+
+/* Lowers it for a while. Only a caller that did lower it restores it, so that callers on several
+ * threads cannot leave it low. */
+size_t kpca_limit_blas_threads(size_t threads);
+void kpca_restore_blas_threads(size_t returned_by_limit);
 
 typedef struct {
     size_t index;                /* Which task. */
-    size_t worker;               /* Below kpca_workers; one worker's tasks run in order. */
+    size_t first, count;         /* Its items, under kpca_parallel_ranges. */
+    size_t worker;               /* Below the runtime's threads; one worker's tasks run in order. */
     const kpca_runtime *runtime; /* For the work inside the task. */
     kpca_error *err;
 } kpca_task;
 
 typedef kpca_status (*kpca_task_fn)(void *shared, const kpca_task *task);
 
-/* How many workers kpca_parallel_for uses for `count` tasks; at least 1. */
-size_t kpca_workers(const kpca_runtime *runtime, size_t count);
-
-/* Runs tasks 0 to count - 1, task i on worker i mod kpca_workers, so that sums kept per worker
+/* Runs tasks 0 to count - 1, task i on worker i mod the threads, so that sums kept per worker
  * repeat exactly. BLAS runs single-threaded meanwhile, or its threads would fight ours. Stops at
  * the first failure. */
 kpca_status kpca_parallel_for(const kpca_runtime *runtime, size_t count, kpca_task_fn run,
                               void *shared, kpca_error *err);
+
+/* The same if `parallel`; otherwise the tasks run in turn, each with all the threads. */
+kpca_status kpca_parallel_or_serial(const kpca_runtime *runtime, bool parallel, size_t count,
+                                    kpca_task_fn run, void *shared, kpca_error *err);
+
+/* kpca_parallel_for over `items` items, split into equal ranges of at most `most`, and into as many
+ * for each worker. Items that fit one range stay on the caller's thread. */
+kpca_status kpca_parallel_ranges(const kpca_runtime *runtime, size_t items, size_t most,
+                                 kpca_task_fn run, void *shared, kpca_error *err);
 
 #endif

@@ -73,3 +73,43 @@ double kpca_quantile(const double *sorted, size_t n, double level)
     }
     return sorted[below] + (position - (double)below) * (sorted[below + 1] - sorted[below]);
 }
+
+/* Hoare's selection. */
+double kpca_select_median(double *values, size_t n)
+{
+    const ptrdiff_t middle = (ptrdiff_t)((n - 1) / 2);
+    ptrdiff_t low = 0;
+    ptrdiff_t high = (ptrdiff_t)n - 1;
+    while (low < high) {
+        const double pivot = values[middle];
+        ptrdiff_t i = low;
+        ptrdiff_t j = high;
+        while (i <= j) {
+            while (values[i] < pivot) {
+                i++;
+            }
+            while (pivot < values[j]) {
+                j--;
+            }
+            if (i <= j) {
+                const double swapped = values[i];
+                values[i++] = values[j];
+                values[j--] = swapped;
+            }
+        }
+        low = j < middle ? i : low;
+        high = middle < i ? j : high;
+    }
+    return values[middle];
+}
+
+size_t kpca_least(const double *values, size_t n)
+{
+    size_t least = n;
+    for (size_t i = 0; i < n; i++) {
+        if (!isnan(values[i]) && (least == n || values[i] < values[least])) {
+            least = i;
+        }
+    }
+    return least;
+}

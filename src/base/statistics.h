@@ -18,4 +18,11 @@ size_t kpca_sort(double *values, size_t n);
 /* The quantile at `level` in [0, 1] of n sorted values, interpolated linearly; NaN if n = 0. */
 double kpca_quantile(const double *sorted, size_t n, double level);
 
+/* The middle one of n >= 1 values, or the lower of the middle two, in linear time. Reorders them.
+ */
+double kpca_select_median(double *values, size_t n);
+
+/* Where the least value stands, the first of equals; n if all are NaN. */
+size_t kpca_least(const double *values, size_t n);
+
 #endif

@@ -30,8 +30,13 @@ void kpca_basis_evaluate(const kpca_basis *basis, kpca_view x, const double *cen
 kpca_status kpca_basis_matrix(const kpca_basis *basis, kpca_view x, const kpca_runtime *runtime,
                               kpca_matrix *out, kpca_error *err);
 
-/* K_u of the training rows x, whole. For any kernel but the linear one. */
-kpca_status kpca_gram_matrix(const kpca_kernel *kernel, kpca_view x, const kpca_runtime *runtime,
-                             kpca_matrix *out, kpca_error *err);
+/* A new matrix (basis(x) - center) weights, in memory that does not grow with x's rows beyond the
+ * result's. With one column of weights, a row's value does not depend on the other rows. */
+kpca_status kpca_basis_combine(const kpca_basis *basis, const double *center, kpca_view weights,
+                               kpca_view x, const kpca_runtime *runtime, kpca_matrix *out,
+                               kpca_error *err);
+
+/* Sets the message for kernel values that are not finite. */
+kpca_status kpca_kernel_overflow(kpca_error *err);
 
 #endif

@@ -19,7 +19,7 @@ bool kpca_kernel_has_width(kpca_kernel_type type);
 /* KPCA_ERR_USAGE if a parameter that this type uses is out of range. */
 kpca_status kpca_kernel_check(const kpca_kernel *kernel, kpca_error *err);
 
-/* out(i, j) = k(row i of a, row j of b). Each entry depends on those two rows alone. For any type
+/* out(i, j) = k(row i of a, row j of b). For any type
  * but precomputed. */
 void kpca_kernel_block(const kpca_kernel *kernel, kpca_view a, kpca_view b, double *out, size_t ld);
 
