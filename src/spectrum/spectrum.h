@@ -58,13 +58,14 @@ typedef struct {
     double threshold;        /* Eigenvalues up to this are rounding error. */
     size_t rank;             /* How many exceed it. */
     size_t columns;          /* How many columns of Q can be asked for. */
-    kpca_matrix projections; /* Q^T B, count x c */
+    kpca_matrix projections; /* Q^T B, count x c; at low rank NaN past the rank. */
     double missing_trace;    /* Low rank: as a fraction of the trace. Otherwise 0. */
     size_t missed_rows;      /* Low rank: rows with over half of k(x, x) missing. */
 
+    kpca_basis basis; /* Components are combinations of basis(x) - center. */
+    double *center;   /* NULL if uncentered. */
+
     /* For src/spectrum alone. For i < rank, q_i(x) = (basis(x) - center) . loadings_i scale_i. */
-    kpca_basis basis;
-    double *center; /* NULL if uncentered. */
     kpca_matrix loadings;
     double *scale;       /* NULL for all ones. */
     kpca_matrix vectors; /* Q, where it is kept and differs from the loadings. */
@@ -82,6 +83,13 @@ void kpca_spectra_free(kpca_spectrum spectra[KPCA_VARIANTS]);
  * kpca_spectra_build does so too; call this to refuse before other long work. */
 kpca_status kpca_solver_check_size(const kpca_solver_options *options, kpca_kernel_type kernel,
                                    size_t n, size_t p, kpca_error *err);
+
+/* The route that will run, unless an exact low rank turns out to be faster. */
+kpca_route kpca_solver_route(const kpca_solver_options *options, kpca_kernel_type kernel, size_t n);
+
+/* For progress bars: the share of the time that building takes, beside one visit of the training
+ * rows and of some new ones. */
+double kpca_solver_share(const kpca_spectrum_request *request, size_t new_rows);
 
 /* A value of 1 - leverage below this is lost in the solver's rounding, for a fit that gives full
  * weight to eigenvalues down to `lambda`. */
@@ -108,8 +116,14 @@ kpca_status kpca_spectrum_visit_new(const kpca_spectrum *spectrum, kpca_view x, 
                                     kpca_visitor visitor, void *state, const kpca_runtime *runtime,
                                     kpca_error *err);
 
+/* A new matrix Q^T b over the columns of Q that can be asked for, where b was not known up front.
+ */
+kpca_status kpca_spectrum_project(const kpca_spectrum *spectrum, kpca_view b,
+                                  const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
+
 /* Weights on the spectrum's basis, less its center: of the function sum_{i < d} c_i q_i(x), and
- * of each of the d functions c_i q_i(x), as the columns of a new matrix. d <= rank. */
+ * of each of the d functions c_i q_i(x), or q_i(x) if c is NULL, as the columns of a new
+ * matrix. d <= rank. */
 kpca_status kpca_spectrum_expand_sum(const kpca_spectrum *spectrum, const double *c, size_t d,
                                      kpca_matrix *weights, kpca_error *err);
 kpca_status kpca_spectrum_expand_each(const kpca_spectrum *spectrum, const double *c, size_t d,
