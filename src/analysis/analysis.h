@@ -64,6 +64,9 @@ typedef struct {
     kpca_ridge_result ridge;    /* At ridge_sigma; centered unless the options say otherwise. */
     kpca_baseline mean, linear; /* The linear one is NaN for a precomputed kernel. */
     kpca_signal_verdict signal;
+    bool widest_kernel; /* Whether the scan ended in its widest octave. */
+    double neighbours;  /* The kernel's sum over a typical row's neighbours; NaN without a width. */
+    size_t distinct_inputs;
     size_t duplicate_rows; /* Rows whose inputs and target repeat an earlier row's. */
     kpca_row_details rows;
     kpca_fitted_curve curve;
@@ -71,6 +74,12 @@ typedef struct {
 
 /* KPCA_ERR_USAGE if options are out of range or contradict each other. */
 kpca_status kpca_options_check(const kpca_options *options, kpca_error *err);
+
+/* "truncate" or "ridge"; NULL past the last, so that a loop from 0 lists them all. */
+const char *kpca_estimator_name(kpca_estimator estimator);
+
+/* The variant that the options ask for. */
+kpca_variant kpca_options_variant(const kpca_options *options);
 
 /* Samples are finite and in the table's units; test may have no rows. Adds the verdicts to notes,
  * which may be NULL. Borrows nothing. Leaves *analysis empty on failure. */

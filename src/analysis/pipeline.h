@@ -23,6 +23,7 @@ typedef struct {
     size_t components;         /* Or KPCA_CHOOSE. Lowered to the rank. */
     double rho;                /* 0: by leave-one-out. */
     bool to_rank;              /* Curves to the rank and all of Q, not just to the search's cap. */
+    bool test_ridge_only;      /* Spare the test error for every d. */
 } kpca_pipeline_request;
 
 /* Errors are RMSE in the target's units. */

@@ -1,0 +1,118 @@
+#include "analysis/details.h"
+
+#include "base/memory.h"
+#include "regression/scores.h"
+#include "regression/truncation.h"
+
+#include <math.h>
+
+enum {
+    SHOWN_SCORES = 2,
+    CURVE_POINTS = 400
+};
+
+typedef struct {
+    kpca_target target;
+    size_t components;
+    double factors[SHOWN_SCORES];
+    const kpca_row_details *rows;
+} row_visit;
+
+static void visit_rows(void *state, const kpca_block *block)
+{
+    const row_visit *visit = state;
+    const kpca_row_details *rows = visit->rows;
+    kpca_truncation_rows(&visit->target, visit->components, block, rows->fit, rows->loo_residual,
+                         rows->leverage);
+    for (size_t i = 0; i < rows->scores.cols; i++) {
+        double *scores = kpca_column(&rows->scores, i) + block->first;
+        for (size_t j = 0; j < block->q.rows; j++) {
+            scores[j] = visit->factors[i] * kpca_view_column(block->q, i)[j];
+        }
+    }
+}
+
+static kpca_status add_rows(kpca_row_details *rows, const kpca_variant_result *result,
+                            const double *y, const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_spectrum *spectrum = &result->spectrum;
+    const size_t n = spectrum->x.rows;
+    const size_t scores = kpca_min(SHOWN_SCORES, spectrum->rank);
+    rows->fit = kpca_alloc(n, sizeof *rows->fit);
+    rows->loo_residual = kpca_alloc(n, sizeof *rows->loo_residual);
+    rows->leverage = kpca_alloc(n, sizeof *rows->leverage);
+    if (!rows->fit || !rows->loo_residual || !rows->leverage) {
+        return kpca_out_of_memory(err);
+    }
+    row_visit visit = {.target = {spectrum, y, result->intercept, result->z},
+                       .components = result->components,
+                       .rows = rows};
+    kpca_status status = kpca_matrix_new(&rows->scores, n, scores, err);
+    if (status == KPCA_OK) {
+        const kpca_runtime signing = kpca_runtime_part(runtime, 0, 0.1);
+        status = kpca_score_factors(spectrum, scores, visit.factors, &signing, err);
+    }
+    if (status == KPCA_OK) {
+        const kpca_runtime fitting = kpca_runtime_part(runtime, 0.1, 1);
+        status = kpca_spectrum_visit(spectrum, kpca_max(scores, result->components), visit_rows,
+                                     &visit, &fitting, err);
+    }
+    return status;
+}
+
+static void spread_evenly(double *grid, const double *x, size_t n)
+{
+    double low = x[0];
+    double high = x[0];
+    for (size_t j = 1; j < n; j++) {
+        low = fmin(low, x[j]);
+        high = fmax(high, x[j]);
+    }
+    for (size_t k = 0; k < CURVE_POINTS; k++) {
+        grid[k] = low + (high - low) * ((double)k / (CURVE_POINTS - 1));
+    }
+}
+
+static kpca_status add_curve(kpca_analysis *analysis, const double *x, const kpca_runtime *runtime,
+                             kpca_error *err)
+{
+    const kpca_variant_result *result = &analysis->pipeline.variants[KPCA_CENTERED];
+    const kpca_spectrum *spectrum = &result->spectrum;
+    kpca_fitted_curve *curve = &analysis->curve;
+    curve->x = kpca_alloc(CURVE_POINTS, sizeof *curve->x);
+    if (!curve->x) {
+        return kpca_out_of_memory(err);
+    }
+    spread_evenly(curve->x, x, analysis->n);
+
+    kpca_matrix grid;
+    kpca_matrix weights = {0};
+    kpca_matrix fit = {0};
+    kpca_status status = kpca_scaling_apply(
+        &analysis->scaling, kpca_view_of_vector(curve->x, CURVE_POINTS), &grid, err);
+    if (status == KPCA_OK) {
+        status = kpca_spectrum_expand_sum(spectrum, result->z, result->components, &weights, err);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_basis_combine(&spectrum->basis, spectrum->center, kpca_view_of(&weights),
+                                    kpca_view_of(&grid), runtime, &fit, err);
+    }
+    kpca_add_constant(fit.data, fit.rows, result->intercept);
+    curve->fit = fit.data;
+    curve->count = fit.rows;
+    kpca_matrix_free(&grid);
+    kpca_matrix_free(&weights);
+    return status;
+}
+
+kpca_status kpca_add_details(kpca_analysis *analysis, kpca_sample train,
+                             const kpca_runtime *runtime, kpca_error *err)
+{
+    kpca_status status = add_rows(&analysis->rows, &analysis->pipeline.variants[KPCA_CENTERED],
+                                  train.y, runtime, err);
+    if (status == KPCA_OK && analysis->p == 1) {
+        const kpca_runtime ending = kpca_runtime_part(runtime, 1, 1);
+        status = add_curve(analysis, train.x.data, &ending, err);
+    }
+    return status;
+}

@@ -1,0 +1,11 @@
+/* What a report shows of the centered truncated fit, beyond its summary. */
+#ifndef KPCA_ANALYSIS_DETAILS_H
+#define KPCA_ANALYSIS_DETAILS_H
+
+#include "analysis/analysis.h"
+
+/* Fills the analysis's rows and curve; `train` is in the table's units. */
+kpca_status kpca_add_details(kpca_analysis *analysis, kpca_sample train,
+                             const kpca_runtime *runtime, kpca_error *err);
+
+#endif
