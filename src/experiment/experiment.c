@@ -1,0 +1,104 @@
+#include "experiment/experiment.h"
+
+#include "analysis/verdicts.h"
+#include "base/machine.h"
+#include "experiment/bands.h"
+#include "experiment/claims.h"
+#include "experiment/trial.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+enum {
+    MAX_TRIALS = 100000
+};
+
+kpca_experiment_options kpca_experiment_defaults(void)
+{
+    return (kpca_experiment_options){
+        .n = 100,
+        .trials = 1,
+        .noise = 0.1,
+        .psi_width = 0.2,
+        .sigma = 0.2,
+        .kernel = KPCA_KERNEL_GAUSSIAN,
+        .solver = {.solver = KPCA_SOLVER_AUTO, .memory = KPCA_DEFAULT_MEMORY, .seed = 1}};
+}
+
+static kpca_status check_options(const kpca_experiment_options *options, kpca_error *err)
+{
+    if (options->kernel != KPCA_KERNEL_GAUSSIAN && options->kernel != KPCA_KERNEL_LINEAR) {
+        return kpca_fail(
+            err, KPCA_ERR_USAGE,
+            "the experiment takes --kernel gaussian or linear; use analyze for others");
+    }
+    if (options->n < 2) {
+        return kpca_fail(err, KPCA_ERR_USAGE, "--n is %zu; give at least 2", options->n);
+    }
+    if (options->trials < 1 || options->trials > MAX_TRIALS) {
+        return kpca_fail(err, KPCA_ERR_USAGE, "--trials is %zu; give 1 to %d", options->trials,
+                         MAX_TRIALS);
+    }
+    if (!(options->noise >= 0 && options->noise <= 1e50)) {
+        return kpca_fail(err, KPCA_ERR_USAGE, "--noise is %g; give 0 to 1e50", options->noise);
+    }
+    if (!(options->psi_width >= 1e-50 && options->psi_width <= 1e50)) {
+        return kpca_fail(err, KPCA_ERR_USAGE, "--psi-width is %g; give 1e-50 to 1e50",
+                         options->psi_width);
+    }
+    const kpca_kernel kernel = {.type = options->kernel, .sigma = options->sigma};
+    return kpca_kernel_check(&kernel, err);
+}
+
+static kpca_status check_size(const kpca_experiment_options *options, kpca_error *err)
+{
+    const double test_bytes = 5 * (double)options->n_test * sizeof(double);
+    const kpca_status status =
+        kpca_solver_check_size(&options->solver, options->kernel, options->n, 2, err);
+    if (status == KPCA_OK && (options->n_test > INT_MAX || !kpca_machine_can_hold(test_bytes))) {
+        return kpca_fail(err, KPCA_ERR_MEMORY,
+                         "%zu test rows need %.3g GB of memory, too much here; lower --n-test",
+                         options->n_test, test_bytes / 1e9);
+    }
+    return status;
+}
+
+kpca_status kpca_experiment_run(kpca_experiment *experiment, const kpca_experiment_options *options,
+                                const kpca_runtime *runtime, kpca_notes *notes, kpca_error *err)
+{
+    *experiment = (kpca_experiment){.options = *options};
+    experiment->options.n_test = options->n_test > 0 ? options->n_test : options->n;
+    kpca_status status = check_options(options, err);
+    if (status == KPCA_OK) {
+        status = check_size(&experiment->options, err);
+    }
+    if (status == KPCA_OK) {
+        const double first_share = 1 / (double)options->trials;
+        const kpca_runtime stage = kpca_runtime_stage(runtime, "running the experiment");
+        const kpca_runtime first = kpca_runtime_part(&stage, 0, first_share);
+        const kpca_runtime rest = kpca_runtime_part(&stage, first_share, 1);
+        status = kpca_trial_run(&experiment->first, &experiment->options, 0, &first, err);
+        if (status == KPCA_OK) {
+            status = kpca_run_trials(experiment, &rest, err);
+        }
+    }
+    if (status != KPCA_OK) {
+        kpca_experiment_free(experiment);
+        return status;
+    }
+    kpca_judge_claims(&experiment->first, experiment->claims, notes);
+    kpca_judge_solver(&experiment->first.pipeline.variants[KPCA_CENTERED].spectrum,
+                      options->solver.solver, notes);
+    return KPCA_OK;
+}
+
+void kpca_experiment_free(kpca_experiment *experiment)
+{
+    kpca_trial_free(&experiment->first);
+    for (size_t v = 0; v < KPCA_VARIANTS; v++) {
+        kpca_matrix_free(&experiment->trials[v].measures);
+        free(experiment->trials[v].eigenvalues);
+        free(experiment->trials[v].test_errors);
+    }
+    *experiment = (kpca_experiment){0};
+}
