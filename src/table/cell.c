@@ -7,10 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    LONGEST_VALUE = 96 /* Of a date, or a number with more than its digits. */
-};
-
 /* "Na", "Nan" and "None" are left to be categories. */
 static bool is_missing(const char *text)
 {
@@ -23,39 +19,6 @@ static bool is_missing(const char *text)
         }
     }
     return text[0] == '\0';
-}
-
-/* The ASCII character that a typographic or full-width one stands for, or 0. */
-static char plain_character(const char *text, size_t *length)
-{
-    static const struct {
-        const char *text;
-        char plain;
-    } lookalikes[] = {{"\u2212", '-'}, {"\u2013", '-'}, {"\u00A0", ' '},
-                      {"\u2009", ' '}, {"\u202F", ' '}, {"\u2019", '\''}};
-    for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++) {
-        *length = kpca_prefix(text, lookalikes[i].text);
-        if (*length > 0) {
-            return lookalikes[i].plain;
-        }
-    }
-    *length = 3;
-    const bool full_width = kpca_prefix(text, "\xEF\xBC") && (unsigned char)text[2] > 0x80;
-    return (char)(full_width ? (unsigned char)text[2] - 0x60 : 0);
-}
-
-static bool copy_as_plain(const char *text, char plain[LONGEST_VALUE])
-{
-    for (size_t i = 0; i < LONGEST_VALUE; i++) {
-        size_t length = 1;
-        const char replacement = kpca_is_ascii(*text) ? '\0' : plain_character(text, &length);
-        plain[i] = replacement ? replacement : *text;
-        if (*text == '\0') {
-            return true;
-        }
-        text += replacement ? length : 1;
-    }
-    return false;
 }
 
 static const char *take_currency(const char *at, char unit[KPCA_UNIT_SIZE])
@@ -147,8 +110,8 @@ static bool read_number(kpca_cell *cell, const char *text, const char *plain,
 
 static void read_unusual(kpca_cell *cell, const char *text, kpca_notation *notation)
 {
-    char buffer[LONGEST_VALUE] = "";
-    const char *plain = copy_as_plain(text, buffer) ? buffer : NULL;
+    char buffer[KPCA_PLAIN_SIZE] = "";
+    const char *plain = kpca_copy_as_plain(text, buffer) ? buffer : NULL;
     if (is_missing(text)) {
         cell->kind = KPCA_CELL_MISSING;
         return;

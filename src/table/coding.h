@@ -45,6 +45,12 @@ static inline size_t kpca_coded_width(const kpca_coded_column *column)
     return column->kind == KPCA_COLUMN_CATEGORY ? column->level_count : 1;
 }
 
+/* Input i, or the target for i = input_count. */
+static inline const kpca_coded_column *kpca_coding_column(const kpca_coding *coding, size_t i)
+{
+    return i < coding->input_count ? &coding->inputs[i] : &coding->target;
+}
+
 /* The input behind a column of the matrix; *level is its category, or NULL for other kinds. */
 const kpca_coded_column *kpca_coding_source(const kpca_coding *coding, size_t matrix_column,
                                             const char **level);

@@ -91,13 +91,17 @@ static kpca_status build_coding(const kpca_plan *plan, kpca_coding *coding, kpca
     return status;
 }
 
-static void note_recoded(const kpca_coding *coding, kpca_notes *notes)
+static void note_recoded(const kpca_plan *plan, const kpca_coding *coding)
 {
-    kpca_listing categories = {0}, dates = {0}, units = {0};
+    kpca_notes *notes = plan->notes;
+    kpca_listing categories = {0}, respelled = {0}, dates = {0}, units = {0};
     for (size_t i = 0; i <= coding->input_count; i++) {
         const bool is_input = i < coding->input_count;
-        const kpca_coded_column *column = is_input ? &coding->inputs[i] : &coding->target;
+        const kpca_coded_column *column = kpca_coding_column(coding, i);
         const kpca_phrase name = kpca_quoted(column->name);
+        if (plan->store.columns[column->position].respelled) {
+            kpca_listing_add(&respelled, "%s", name.text);
+        }
         if (column->kind == KPCA_COLUMN_CATEGORY && is_input) {
             kpca_listing_add(&categories, "%s (%s)", name.text,
                              kpca_counted(column->level_count, "level").text);
@@ -109,6 +113,11 @@ static void note_recoded(const kpca_coding *coding, kpca_notes *notes)
     }
     if (categories.count > 0) {
         kpca_notes_add(notes, KPCA_NOTE, "one_hot", "one-hot coded: %s", categories.text);
+    }
+    if (respelled.count > 0) {
+        kpca_notes_add(notes, KPCA_NOTE, "merged_spellings",
+                       "spellings that differ only in case or form count as one category in %s",
+                       respelled.text);
     }
     if (dates.count > 0) {
         kpca_notes_add(notes, KPCA_NOTE, "dates", "dates and times read as seconds: %s",
@@ -211,7 +220,7 @@ kpca_status kpca_encode(kpca_plan *plan, kpca_dataset *dataset, kpca_error *err)
         status = start_rows(plan, &plan->test, coding, positive, &dataset->test, err);
     }
     if (status == KPCA_OK) {
-        note_recoded(coding, plan->notes);
+        note_recoded(plan, coding);
         fill_inputs(plan, dataset);
     }
     return status;

@@ -306,15 +306,16 @@ static kpca_status start_below_header(kpca_guess *guess, size_t header, kpca_err
     return status;
 }
 
+/* A spreadsheet pads a title with delimiters to the table's width. */
 static bool is_title(const kpca_guess *guess, size_t row)
 {
     const kpca_sample_row *r = &guess->sample.rows[row];
     const size_t width = guess->layout->width;
-    if (r->width >= width && r->used <= width) {
-        return r->filled == 1 && r->used == 1 && r->words == 1 && width > 1 &&
-               holds_numbers(guess->layout, 0);
+    if (r->width < width || r->used > width) {
+        return 2 * r->numbers <= r->filled;
     }
-    return 2 * r->numbers <= r->filled;
+    const bool prose = strchr(kpca_sample_record(&guess->sample, row)->fields[0], ' ') != NULL;
+    return r->used == 1 && r->words == 1 && width > 1 && (prose || holds_numbers(guess->layout, 0));
 }
 
 static kpca_status start_without_header(kpca_guess *guess, kpca_error *err)
@@ -324,12 +325,13 @@ static kpca_status start_without_header(kpca_guess *guess, kpca_error *err)
     size_t first = 0;
     for (; first + 1 < sample->count && is_title(guess, first); first++) {
         pass_over(guess, first);
+        guess->layout->first_line = sample->rows[first + 1].start.line;
     }
     if (guess->dialect->header == KPCA_HEADER_NO) {
         return KPCA_OK;
     }
     const kpca_sample_row *above = first > 0 ? &sample->rows[first - 1] : NULL;
-    if (above && above->filled > 1 && 2 * above->filled > layout->width &&
+    if (above && above->filled > 1 && 2 * above->filled >= layout->width &&
         layout->syntax.delimiter != ' ') {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s, line %zu: %zu names for rows of %s; mend the header, or pass over it "

@@ -1,22 +1,42 @@
 #include "table/levels.h"
 
-#include "table/unicode.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
-const char *kpca_level_key(const char *text, kpca_notation notation, char buffer[KPCA_NUMBER_SIZE])
+/* In Aa, aa and AaBb the case is the meaning. */
+static bool case_is_style(const char *text)
 {
-    static const char *const answers[] = {"true", "false", "yes", "no", NULL};
-    if (kpca_is_one_of(text, answers)) {
-        memcpy(buffer, text, strlen(text) + 1);
-        kpca_fold_case(buffer);
-        return buffer;
+    for (const char *at = text; *at; at++) {
+        if (at[0] >= 'a' && at[0] <= 'z' && at[1] >= 'A' && at[1] <= 'Z') {
+            return false;
+        }
     }
+    return strlen(text) > 2 || kpca_same_in_any_case(text, "no");
+}
+
+static const char *word_key(const char *text, char buffer[KPCA_PLAIN_SIZE])
+{
+    if (!kpca_copy_as_plain(text, buffer)) {
+        return text;
+    }
+    const size_t length = strlen(buffer);
+    if (length > 1 && buffer[length - 1] == '.' && buffer[length - 2] != '.') {
+        buffer[length - 1] = '\0';
+    }
+    if (case_is_style(buffer)) {
+        kpca_fold_case(buffer);
+    }
+    return buffer;
+}
+
+const char *kpca_level_key(const char *text, kpca_notation notation, char buffer[KPCA_PLAIN_SIZE])
+{
     kpca_cell cell;
     kpca_read_cell(&cell, text, &notation);
     if (cell.kind != KPCA_CELL_NUMBER || cell.ambiguous) {
-        return text;
+        return word_key(text, buffer);
     }
     (void)kpca_format_number(cell.value + 0.0, buffer); /* Adding 0 turns -0 into 0. */
     return buffer;
@@ -45,6 +65,17 @@ static bool same_value(const kpca_cell *cell, const char *level, kpca_notation t
            strcmp(known.unit, cell->unit) == 0;
 }
 
+/* 2 for spellings of one level, 1 if they differ in a case that might have a meaning, else 0. */
+static int likeness(const char *key, const char *level)
+{
+    char buffer[KPCA_PLAIN_SIZE];
+    if (kpca_is_letter(*key) && kpca_is_letter(*level) && (*key | 0x20) != (*level | 0x20)) {
+        return 0;
+    }
+    const char *known = word_key(level, buffer);
+    return kpca_same_in_any_case(key, known) + (strcmp(key, known) == 0);
+}
+
 size_t kpca_find_level(const kpca_coded_column *column, kpca_notation trained, const char *text,
                        kpca_notation notation)
 {
@@ -55,17 +86,21 @@ size_t kpca_find_level(const kpca_coded_column *column, kpca_notation trained, c
     }
     kpca_cell cell;
     kpca_read_cell(&cell, text, &notation);
+    char buffer[KPCA_PLAIN_SIZE];
+    const char *key = word_key(text, buffer);
     const bool by_value = cell.kind != KPCA_CELL_WORD && !cell.ambiguous;
-    for (size_t k = 0; k < column->level_count; k++) {
-        const char *level = column->levels[k];
-        if (by_value ? same_value(&cell, level, trained) : kpca_same_in_any_case(text, level)) {
-            if (found != none) {
-                return none;
-            }
+    size_t near_matches = 0;
+    for (size_t k = 0; cell.kind != KPCA_CELL_MISSING && k < column->level_count; k++) {
+        const int match = likeness(key, column->levels[k]);
+        if (match == 2 || (by_value && same_value(&cell, column->levels[k], trained))) {
+            return k;
+        }
+        if (match == 1) {
             found = k;
+            near_matches++;
         }
     }
-    return found;
+    return near_matches == 1 ? found : none;
 }
 
 void kpca_unseen_add(kpca_unseen *unseen, const kpca_coded_column *column, const char *text)

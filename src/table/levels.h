@@ -3,14 +3,14 @@
 #define KPCA_TABLE_LEVELS_H
 
 #include "base/notes.h"
-#include "base/text.h"
 #include "table/cell.h"
 #include "table/coding.h"
+#include "table/unicode.h"
 #include "table/wording.h"
 
-/* What all spellings of the cell's level share: 1, +1 and 1.0 are one, and so are TRUE and true.
+/* What all spellings of the cell's level share: 1, +1 and 1.0 are one, and so are Red and red.
  * Points to `text` or into `buffer`. */
-const char *kpca_level_key(const char *text, kpca_notation notation, char buffer[KPCA_NUMBER_SIZE]);
+const char *kpca_level_key(const char *text, kpca_notation notation, char buffer[KPCA_PLAIN_SIZE]);
 
 /* The level of the column that the text spells, if need be in another case; or level_count.
  * `trained` is the notation of the levels. */

@@ -2,11 +2,6 @@
 
 #include "base/memory.h"
 
-static const char *name_of(const kpca_coding *coding, size_t i)
-{
-    return i < coding->input_count ? coding->inputs[i].name : coding->target.name;
-}
-
 /* Exact names go first, so that "t" cannot stand in for both t and T. */
 static kpca_status find_names(kpca_names *names, const kpca_coding *coding, size_t *columns,
                               kpca_error *err)
@@ -16,13 +11,13 @@ static kpca_status find_names(kpca_names *names, const kpca_coding *coding, size
         return kpca_out_of_memory(err);
     }
     for (size_t i = 0; i <= coding->input_count; i++) {
-        columns[i] = kpca_dictionary_find(&names->exact, name_of(coding, i));
+        columns[i] = kpca_dictionary_find(&names->exact, kpca_coding_column(coding, i)->name);
         if (columns[i] != KPCA_NOT_FOUND) {
             taken[columns[i]] = true;
         }
     }
     for (size_t i = 0; i <= coding->input_count; i++) {
-        const size_t column = kpca_names_find(names, name_of(coding, i));
+        const size_t column = kpca_names_find(names, kpca_coding_column(coding, i)->name);
         if (column != KPCA_NOT_FOUND && !taken[column]) {
             columns[i] = column;
             taken[column] = true;

@@ -13,6 +13,20 @@ static kpca_phrase made_up_name(size_t position)
     return name;
 }
 
+/* Flow rate, flow_rate, R's flow.rate and flowRate are one name; 1.5 and 15 are not. */
+static void fold_name(char *name)
+{
+    char *out = name;
+    for (const char *at = name; *at; at++) {
+        const bool among_digits = (out == name || kpca_is_digit(out[-1])) && kpca_is_digit(at[1]);
+        if (among_digits || !strchr(" _.-", *at)) {
+            *out++ = *at;
+        }
+    }
+    *out = '\0';
+    kpca_fold_case(name);
+}
+
 /* Indexes the name that is in the scratch text. */
 static bool add_folded(kpca_names *names, size_t position)
 {
@@ -25,7 +39,7 @@ static bool add_folded(kpca_names *names, size_t position)
         names->folded_positions = grown;
         names->capacity = 2 * known + 16;
     }
-    kpca_fold_case(names->scratch.data);
+    fold_name(names->scratch.data);
     const size_t number = kpca_dictionary_add(&names->folded, names->scratch.data);
     if (number != KPCA_NOT_FOUND) {
         names->folded_positions[number] = number == known ? position : KPCA_NOT_FOUND;
@@ -61,13 +75,13 @@ size_t kpca_names_find(kpca_names *names, const char *name)
 {
     const size_t position = kpca_dictionary_find(&names->exact, name);
 
-    /* The scratch text has held every name, so one that does not fit is none of them. */
+    /* The scratch text has held every name with room to spare, so a longer one is none of them. */
     const size_t size = strlen(name) + 1;
     if (position != KPCA_NOT_FOUND || size > names->scratch.capacity) {
         return position;
     }
     memcpy(names->scratch.data, name, size);
-    kpca_fold_case(names->scratch.data);
+    fold_name(names->scratch.data);
     const size_t number = kpca_dictionary_find(&names->folded, names->scratch.data);
     return number == KPCA_NOT_FOUND ? number : names->folded_positions[number];
 }

@@ -43,6 +43,12 @@ static sequence sequence_of(const kpca_guess *guess, size_t row)
     return s;
 }
 
+static bool holds_years(sequence s)
+{
+    return s.integers == s.count && s.monotone && fmin(s.first, s.last) >= 1800 &&
+           fmax(s.first, s.last) <= 2200;
+}
+
 /* Whether the row stands out: none below is ordered like it, or spelled in integers alone. */
 static bool stands_out(const kpca_guess *guess, size_t row, sequence names)
 {
@@ -59,6 +65,9 @@ static bool stands_out(const kpca_guess *guess, size_t row, sequence names)
         }
     }
     const bool far = names.first < low - (high - low) || names.first > high + (high - low);
+    if (holds_years(names) && rows >= 2 && (high < 1000 || low > 3000)) {
+        return true;
+    }
     if (names.count >= 5 && (names.even || names.count >= 12)) {
         return rows > 0 && (ordered == 0 || (far && rows >= 5));
     }
@@ -70,11 +79,10 @@ kpca_look kpca_judge_numeric_row(const kpca_guess *guess, size_t row, size_t str
     const sequence s = sequence_of(guess, row);
     const bool integral = s.integers == s.count;
     const bool counts = s.count >= 2 && integral && s.even && s.first == 0 && s.step == 1;
-    const bool years =
-        integral && s.monotone && fmin(s.first, s.last) >= 1800 && fmax(s.first, s.last) <= 2200;
+    const bool years = holds_years(s) && s.count >= 2;
     if (stray_words > 0) {
-        const bool named = stray_words > s.count || counts || (years && s.count >= 2) ||
-                           (s.count >= 3 && s.even) || (s.count >= 6 && s.monotone) ||
+        const bool named = stray_words > s.count || counts || years || (s.count >= 3 && s.even) ||
+                           (s.count >= 6 && s.monotone) ||
                            (integral && s.monotone && stands_out(guess, row, s));
         return named ? KPCA_LOOKS_LIKE_NAMES : KPCA_LOOKS_LIKE_EITHER;
     }
@@ -84,8 +92,8 @@ kpca_look kpca_judge_numeric_row(const kpca_guess *guess, size_t row, size_t str
     if (counts && under_index && s.count + 1 == guess->layout->width) {
         return KPCA_LOOKS_LIKE_NAMES;
     }
-    const bool patterned = counts || (years && s.count >= 2) || (s.count >= 5 && s.even) ||
-                           (s.count >= 12 && s.monotone);
+    const bool patterned =
+        counts || years || (s.count >= 5 && s.even) || (s.count >= 12 && s.monotone);
     if (!patterned || !stands_out(guess, row, s)) {
         return KPCA_LOOKS_LIKE_DATA;
     }

@@ -1,6 +1,7 @@
 #include "table/reader.h"
 
 #include "base/memory.h"
+#include "table/levels.h"
 #include "table/limits.h"
 #include "table/unicode.h"
 
@@ -25,6 +26,7 @@ kpca_status kpca_reader_open(kpca_reader **reader, const char *path, const kpca_
     kpca_reader *r = kpca_alloc(1, sizeof *r);
     kpca_status status = r ? check_dialect(dialect, err) : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
+        r->coding = coding;
         status = kpca_scanner_open(&r->scanner, path, err);
     }
     if (status == KPCA_OK) {
@@ -101,7 +103,7 @@ static bool is_title(const kpca_layout *layout, const kpca_record *record)
         const bool prose = spaced ? record->count > 1 : record->count == 1 && strpbrk(first, " :");
         return !fits && prose && count_numbers(record) <= !spaced;
     }
-    for (size_t j = 1; !spaced && j < record->count; j++) {
+    for (size_t j = 1; !spaced && !strpbrk(first, " :") && j < record->count; j++) {
         if (kpca_kind_of_text(record->fields[j]) == KPCA_CELL_NUMBER) {
             return false;
         }
@@ -109,21 +111,35 @@ static bool is_title(const kpca_layout *layout, const kpca_record *record)
     return count_numbers(record) <= 1;
 }
 
-static bool is_labelled_total(const kpca_record *record)
+static bool is_known_level(const kpca_coding *coding, const char *text)
 {
-    static const char *const labels[] = {"total", "total:", "totals", "totals:", "grand total",
-                                         "sum",   "sum:",   "summe",  "gesamt",  NULL};
-    size_t j = 0;
-    while (record->fields[j][0] == '\0') {
-        j++;
+    for (size_t i = 0; coding && i <= coding->input_count; i++) {
+        const kpca_coded_column *column = kpca_coding_column(coding, i);
+        if (kpca_find_level(column, (kpca_notation){0}, text, (kpca_notation){0}) <
+            column->level_count) {
+            return true;
+        }
     }
-    return kpca_is_letter(record->fields[j][0]) && kpca_is_one_of(record->fields[j], labels);
+    return false;
+}
+
+static bool is_labelled_total(const kpca_reader *reader)
+{
+    static const char *const labels[] = {
+        "total", "total:", "totals", "totals:", "grand total", "sum",
+        "sum:",  "summe",  "gesamt", "mean",    "average",     NULL};
+    char *const *field = reader->scanner.record.fields;
+    while (**field == '\0') {
+        field++;
+    }
+    return kpca_is_letter(**field) && kpca_is_one_of(*field, labels) &&
+           !is_known_level(reader->coding, *field);
 }
 
 /* Only the last row can be a sum, and only if "Total" is no category of the rows above. */
 static kpca_status check_totals(kpca_reader *reader, kpca_error *err)
 {
-    if (reader->saw_total || !is_labelled_total(&reader->scanner.record)) {
+    if (reader->saw_total || !is_labelled_total(reader)) {
         return KPCA_OK;
     }
     reader->saw_total = true;
@@ -183,7 +199,7 @@ static bool is_blank_row(const kpca_reader *reader, kpca_record_kind kind)
     const kpca_record *record = &reader->scanner.record;
     if (reader->layout.width == 1) { /* pandas writes "" for a missing value, Excel nothing. */
         return kind == KPCA_RECORD_EMPTY
-                   ? reader->rows > 0
+                   ? reader->rows > 0 || reader->layout.header_line > 0
                    : kind == KPCA_RECORD_FIELDS && !record->quoted && kpca_used_fields(record) == 0;
     }
     return kind == KPCA_RECORD_FIELDS && kpca_used_fields(record) == 0;

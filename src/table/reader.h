@@ -9,6 +9,7 @@
 typedef struct {
     kpca_scanner scanner;
     kpca_layout layout;
+    const kpca_coding *coding;
 
     /* The current row: layout.width fields of scanner.record, or `sparse` for LIBSVM. */
     kpca_sparse_row sparse;

@@ -29,7 +29,7 @@ struct kpca_row_stream {
 
     kpca_unseen unseen;
     size_t unreadable_targets, first_unreadable_line;
-    size_t rows_with_new_indices;
+    size_t rows_with_new_indices, blank_rows;
 };
 
 static kpca_status allocate(kpca_row_stream *s, kpca_error *err)
@@ -248,10 +248,11 @@ static void add_notes(const kpca_row_stream *s)
 {
     kpca_reader_add_notes(s->reader, s->notes);
     kpca_unseen_note(&s->unseen, s->notes);
-    if (s->reader->blank_rows > 0) {
-        kpca_notes_add(
-            s->notes, KPCA_NOTE, "blank_rows", "%s: passed over %s without any value at the end",
-            kpca_reader_name(s->reader), kpca_counted(s->reader->blank_rows, "row").text);
+    if (s->blank_rows + s->reader->blank_rows > 0) {
+        kpca_notes_add(s->notes, KPCA_NOTE, "blank_rows",
+                       "%s has rows without any value: %zu among the others count as missing, and "
+                       "%zu at the end are passed over",
+                       kpca_reader_name(s->reader), s->blank_rows, s->reader->blank_rows);
     }
     if (s->unreadable_targets > 0) {
         kpca_notes_add(s->notes, KPCA_WARNING, "unreadable_target",
@@ -279,6 +280,7 @@ kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch,
     for (; status == KPCA_OK && stream->row_waits && rows < stream->x.rows; rows++) {
         if (reader->blank_rows > 0) {
             reader->blank_rows--;
+            stream->blank_rows++;
             stream->lines[rows] = reader->first_blank_line++;
             stream->complete[rows] = false;
             stream->y[rows] = NAN;

@@ -36,6 +36,7 @@ typedef struct {
 
     kpca_role role;
     bool typed;
+    bool respelled; /* Some category has several spellings. */
     kpca_column_kind kind;
     char unit[KPCA_UNIT_SIZE];
 } kpca_stored_column;

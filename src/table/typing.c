@@ -149,7 +149,7 @@ typedef struct {
 
 static size_t add_level(level_set *levels, const char *text, kpca_notation notation)
 {
-    char buffer[KPCA_NUMBER_SIZE];
+    char buffer[KPCA_PLAIN_SIZE];
     const size_t known = levels->keys.count;
     const size_t level = kpca_dictionary_add(&levels->keys, kpca_level_key(text, notation, buffer));
     return level == known ? kpca_dictionary_add(&levels->spellings, text) : level;
@@ -164,6 +164,7 @@ static kpca_status convert_to_levels(const survey *s, kpca_error *err)
         level = add_level(&levels, kpca_dictionary_at(&column->texts, k), column->notation);
         s->texts[k].value = (double)level;
     }
+    column->respelled = levels.keys.count < column->texts.count;
     for (size_t i = 0; level != KPCA_NOT_FOUND && i < column->length; i++) {
         const size_t text = kpca_cell_text(column->cells[i]);
         if (text != KPCA_NOT_FOUND) {

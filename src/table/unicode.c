@@ -118,6 +118,44 @@ size_t kpca_tidy_text(char *text, size_t length)
     return kept;
 }
 
+/* The ASCII character that a typographic or full-width one stands for, or 0. */
+static char plain_character(const char *text, size_t *length)
+{
+    static const struct {
+        const char *text;
+        char plain;
+    } lookalikes[] = {{"\u2212", '-'}, {"\u2013", '-'}, {"\u00A0", ' '},
+                      {"\u2009", ' '}, {"\u202F", ' '}, {"\u2019", '\''}};
+    for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++) {
+        *length = kpca_prefix(text, lookalikes[i].text);
+        if (*length > 0) {
+            return lookalikes[i].plain;
+        }
+    }
+    *length = 3;
+    const unsigned second = (unsigned char)text[1];
+    if (text[0] != '\xEF' || (second != 0xBC && second != 0xBD)) {
+        return 0;
+    }
+    const unsigned offset =
+        64 * (second - 0xBC) + ((unsigned char)text[2] & 0x3FU); /* From U+FF00. */
+    return (char)(offset > 0 && offset < 0x5F ? ' ' + offset : 0);
+}
+
+bool kpca_copy_as_plain(const char *text, char plain[KPCA_PLAIN_SIZE])
+{
+    for (size_t i = 0; i < KPCA_PLAIN_SIZE; i++) {
+        size_t length = 1;
+        const char replacement = kpca_is_ascii(*text) ? '\0' : plain_character(text, &length);
+        plain[i] = (char)(replacement ? replacement : *text);
+        if (*text == '\0') {
+            return true;
+        }
+        text += replacement ? length : 1;
+    }
+    return false;
+}
+
 static unsigned lowered(unsigned code)
 {
     const bool latin =

@@ -30,6 +30,13 @@ size_t kpca_valid_utf8(const char *bytes, size_t length);
  * apart. Works in place on valid text, and returns the new length. */
 size_t kpca_tidy_text(char *text, size_t length);
 
+enum {
+    KPCA_PLAIN_SIZE = 96
+};
+
+/* Copies with ASCII in place of typographic and full-width characters; false if it is too long. */
+bool kpca_copy_as_plain(const char *text, char plain[KPCA_PLAIN_SIZE]);
+
 /* Lowers Latin-1, Greek and Cyrillic capitals, in place. */
 void kpca_fold_case(char *text);
 bool kpca_same_in_any_case(const char *a, const char *b);
