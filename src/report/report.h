@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const char *directory;     /* Made, with its parents, if need be. */
     const char *const *inputs; /* NULL-terminated paths that must not be replaced; may be NULL. */
+    bool experiment;           /* Tells kpca_destination_check which files are to come. */
     bool figures;              /* For data: draw them, and put them in the page. */
     /* Once nonzero, writing stops soon, fails, and leaves the earlier results. May be NULL. */
     const volatile sig_atomic_t *interrupted;

@@ -1,0 +1,103 @@
+#include "report/catalog.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    EVERY_RUN = KPCA_PART_EXPERIMENT | KPCA_PART_ANALYSIS
+};
+
+static const struct {
+    const char *name;
+    unsigned parts;
+} FILES[KPCA_FILES] = {
+    [KPCA_FILE_TRAIN] = {"train.csv", KPCA_PART_EXPERIMENT},
+    [KPCA_FILE_TEST] = {"test.csv", KPCA_PART_EXPERIMENT},
+    [KPCA_FILE_TRAIN_TRUTH] = {"train_truth.csv", KPCA_PART_EXPERIMENT},
+    [KPCA_FILE_PSI] = {"psi.csv", KPCA_PART_EXPERIMENT},
+    [KPCA_FILE_SPECTRUM] = {"spectrum.csv", EVERY_RUN},
+    [KPCA_FILE_CONTRIBUTIONS] = {"contributions.csv", EVERY_RUN},
+    [KPCA_FILE_ERRORS] = {"errors.csv", EVERY_RUN},
+    [KPCA_FILE_MARKS] = {"marks.csv", EVERY_RUN},
+    [KPCA_FILE_TRIALS] = {"trials.csv", KPCA_PART_TRIALS},
+    [KPCA_FILE_SPECTRUM_BANDS] = {"spectrum_bands.csv", KPCA_PART_TRIALS},
+    [KPCA_FILE_ERROR_BANDS] = {"error_bands.csv", KPCA_PART_TRIALS},
+    [KPCA_FILE_WIDTHS] = {"widths.csv", KPCA_PART_ANALYSIS},
+    [KPCA_FILE_WIDTH_MAP] = {"width_map.csv", KPCA_PART_SCAN},
+    [KPCA_FILE_FITTED] = {"fitted.csv", KPCA_PART_ANALYSIS},
+    [KPCA_FILE_SCORES] = {"scores.csv", KPCA_PART_ANALYSIS},
+    [KPCA_FILE_CURVE] = {"curve.csv", KPCA_PART_CURVE},
+    [KPCA_FILE_POINTS] = {"points.csv", KPCA_PART_CURVE},
+    [KPCA_FILE_PAGE] = {"report.html", KPCA_PART_ANALYSIS},
+    [KPCA_FILE_SUMMARY] = {"summary.json", EVERY_RUN},
+};
+
+const kpca_figure kpca_figures[KPCA_FIGURES] = {
+    {"fig1", KPCA_PART_EXPERIMENT},    {"fig2", KPCA_PART_EXPERIMENT},
+    {"fig3", KPCA_PART_EXPERIMENT},    {"fig3a", KPCA_PART_EXPERIMENT},
+    {"fig3b", KPCA_PART_EXPERIMENT},   {"contributions", KPCA_PART_EXPERIMENT},
+    {"trials", KPCA_PART_TRIALS},      {"spectrum", KPCA_PART_ANALYSIS},
+    {"relevance", KPCA_PART_ANALYSIS}, {"errors", KPCA_PART_ANALYSIS},
+    {"width_map", KPCA_PART_SCAN},     {"fitted", KPCA_PART_ANALYSIS},
+    {"scores", KPCA_PART_ANALYSIS},    {"curve", KPCA_PART_CURVE},
+};
+
+const char *kpca_file_name(kpca_file file)
+{
+    return FILES[file].name;
+}
+
+kpca_files kpca_files_of(unsigned parts)
+{
+    kpca_files files = 0;
+    for (kpca_file file = 0; file < KPCA_FILES; file++) {
+        if (FILES[file].parts & parts) {
+            files |= kpca_file_bit(file);
+        }
+    }
+    return files;
+}
+
+unsigned kpca_parts_of(kpca_files files)
+{
+    unsigned parts = 0;
+    for (unsigned part = 1; part <= KPCA_PART_CURVE; part *= 2) {
+        if ((kpca_files_of(part) & ~files) == 0) {
+            parts |= part;
+        }
+    }
+    return parts;
+}
+
+kpca_names kpca_names_of(kpca_files files, unsigned figure_parts)
+{
+    static const char *const formats[KPCA_FORMATS] = {"png", "svg", "pdf"};
+    kpca_names names = {0};
+    for (size_t i = 0; i < KPCA_FIGURES; i++) {
+        for (size_t f = 0; f < KPCA_FORMATS && (kpca_figures[i].part & figure_parts); f++) {
+            (void)snprintf(names.items[names.count++], KPCA_NAME_SIZE, "%s.%s",
+                           kpca_figures[i].name, formats[f]);
+        }
+    }
+    for (kpca_file file = 0; file < KPCA_FILES; file++) {
+        if (kpca_files_have(files, file)) {
+            kpca_names_add(&names, FILES[file].name);
+        }
+    }
+    return names;
+}
+
+void kpca_names_add(kpca_names *names, const char *name)
+{
+    (void)snprintf(names->items[names->count++], KPCA_NAME_SIZE, "%s", name);
+}
+
+bool kpca_names_have(const kpca_names *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,142 @@
+#include "report/escape.h"
+
+#include <string.h>
+
+static const char DIGITS[] = "0123456789";
+
+static const char *past_sign(const char *string)
+{
+    return string + (*string == '+' || *string == '-');
+}
+
+static bool is_plain_number(const char *field)
+{
+    const char *start = past_sign(field);
+    const char *end = start + strspn(start, DIGITS);
+    size_t digits = (size_t)(end - start);
+    if (*end == '.') {
+        const size_t decimals = strspn(end + 1, DIGITS);
+        digits += decimals;
+        end += 1 + decimals;
+    }
+    if (*end == 'e' || *end == 'E') {
+        const char *exponent = past_sign(end + 1);
+        const size_t length = strspn(exponent, DIGITS);
+        end = length > 0 ? exponent + length : end;
+    }
+    return digits > 0 && *end == '\0';
+}
+
+/* A lone sign, a common label for a class, is no formula. */
+static bool is_formula(const char *field)
+{
+    const char *start = field + strspn(field, " \t\r\n");
+    if (*start == '+' || *start == '-') {
+        return start[1] != '\0' && !is_plain_number(start);
+    }
+    return *start == '=' || *start == '@';
+}
+
+void kpca_add_csv_field(kpca_text *text, const char *field)
+{
+    /* Some spreadsheets split at semicolons or tabs, and would find a formula after one. */
+    const size_t length = strlen(field);
+    const bool quoted =
+        length == 0 || strpbrk(field, ",;\t\"\r\n") || field[0] == ' ' || field[length - 1] == ' ';
+    kpca_text_add(text, quoted ? "\"" : "");
+    kpca_text_add(text, is_formula(field) ? "'" : "");
+    for (const char *c = field; *c != '\0'; c++) {
+        kpca_text_append(text, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
+    }
+    kpca_text_add(text, quoted ? "\"" : "");
+}
+
+/* The length of the UTF-8 character at `bytes`, or 0 if it is invalid. */
+static size_t decode(const unsigned char *bytes, unsigned *code)
+{
+    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = bytes[0];
+    if (bytes[0] < 0x80) {
+        return 1;
+    }
+    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8) {
+        return 0;
+    }
+    const size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+    *code &= 0x7FU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        *code = *code << 6 | (bytes[i] & 0x3FU);
+    }
+    const bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+/* Adds an escape for the character, if it needs one. */
+typedef bool (*escape_fn)(kpca_text *text, unsigned code);
+
+static bool escape_control(kpca_text *text, unsigned code)
+{
+    const bool moves_text = code == 0x61C || code == 0x200E || code == 0x200F ||
+                            (code >= 0x2028 && code <= 0x202E) ||
+                            (code >= 0x2066 && code <= 0x2069);
+    const bool outside_xml = code == 0xFFFE || code == 0xFFFF;
+    if (code == '\n') {
+        kpca_text_add(text, "\\n");
+    } else if (code == '\r') {
+        kpca_text_add(text, "\\r");
+    } else if (code == '\t') {
+        kpca_text_add(text, "\\t");
+    } else if (code < 0x20 || code == 0x7F) {
+        kpca_text_printf(text, "\\x%02x", code);
+    } else if ((code >= 0x80 && code < 0xA0) || moves_text || outside_xml) {
+        kpca_text_printf(text, "\\u%04x", code);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool escape_markup(kpca_text *text, unsigned code)
+{
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    const char *found = code < 0x80 ? strchr(special, (int)code) : NULL;
+    if (!found) {
+        return escape_control(text, code);
+    }
+    kpca_text_add(text, entities[found - special]);
+    return true;
+}
+
+static void add_escaped(kpca_text *text, const char *string, escape_fn escape)
+{
+    kpca_text_add(text, "");
+    while (*string != '\0') {
+        unsigned code = 0;
+        const size_t length = decode((const unsigned char *)string, &code);
+        if (length == 0) {
+            kpca_text_printf(text, "\\x%02x", (unsigned char)*string);
+        } else if (!escape || !escape(text, code)) {
+            kpca_text_append(text, string, length);
+        }
+        string += length > 0 ? length : 1;
+    }
+}
+
+void kpca_add_visible(kpca_text *text, const char *string)
+{
+    add_escaped(text, string, escape_control);
+}
+
+void kpca_add_valid_utf8(kpca_text *text, const char *string)
+{
+    add_escaped(text, string, NULL);
+}
+
+void kpca_add_html(kpca_text *text, const char *string)
+{
+    add_escaped(text, string, escape_markup);
+}
