@@ -1,0 +1,91 @@
+#include "cli/data_screen.h"
+#include "cli/fit_command.h"
+#include "cli/signals.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* The file's name without its folder, its extension, .gz, and dots that would hide a folder. */
+static void stem_of(const char *path, char stem[NAME_MAX + 1])
+{
+    const char *file = kpca_file_behind(path);
+    const char *slash = strrchr(file, '/');
+    const char *name = slash ? slash + 1 : file;
+    (void)snprintf(stem, NAME_MAX + 1, "%s", name + strspn(name, "."));
+
+    char *extension = strrchr(stem, '.');
+    if (extension && strcasecmp(extension, ".gz") == 0) {
+        *extension = '\0';
+        extension = strrchr(stem, '.');
+    }
+    if (extension) {
+        *extension = '\0';
+    }
+    if (stem[0] == '\0') {
+        (void)snprintf(stem, NAME_MAX + 1, "data");
+    }
+}
+
+static kpca_status compose_output(kpca_invocation *call, const kpca_data_run *run,
+                                  const char *directory, kpca_error *err)
+{
+    kpca_text_free(&call->output);
+    if (kpca_given(&call->arguments, KPCA_OPT_JSON)) {
+        return kpca_data_summary(run, &call->notes, &call->output, err);
+    }
+    kpca_add_analysis_screen(&call->output, run, directory);
+    return kpca_output_status(call, err);
+}
+
+static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run,
+                           kpca_destination destination, kpca_error *err)
+{
+    const size_t notes_before = call->notes.count;
+    kpca_status status = compose_output(call, run, destination.directory, err);
+    if (status == KPCA_OK) {
+        destination.interrupted = kpca_signals_defer();
+        status = kpca_write_analysis(&destination, run, &call->notes, &call->runtime, err);
+        kpca_signals_resume();
+    }
+    if (status == KPCA_OK && call->notes.count > notes_before) { /* Such as a missing gnuplot. */
+        status = compose_output(call, run, destination.directory, err);
+    }
+    return status;
+}
+
+kpca_status kpca_command_analyze(kpca_invocation *call, kpca_error *err)
+{
+    const kpca_arguments *arguments = &call->arguments;
+    char stem[NAME_MAX + 1];
+    stem_of(arguments->operands[0], stem);
+
+    /* results/reference holds the committed run of the experiment. */
+    char folder[sizeof stem + 32];
+    (void)snprintf(folder, sizeof folder, KPCA_RESULTS_FOLDER "/%s%s", stem,
+                   strcasecmp(stem, "reference") == 0 ? "-data" : "");
+
+    kpca_study study;
+    const char *out = arguments->values[KPCA_OPT_OUT].text;
+    const kpca_destination destination = {.directory = out ? out : folder,
+                                          .inputs = study.inputs,
+                                          .figures = !kpca_given(arguments, KPCA_OPT_NO_FIGURES)};
+    kpca_status status = kpca_study_start(&study, arguments, err);
+    if (status == KPCA_OK) {
+        status = kpca_destination_check(&destination, err);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_study_run(&study, KPCA_TO_REPORT, call, err);
+    }
+    if (status == KPCA_OK) {
+        kpca_text command = {0};
+        kpca_add_fit_command(&command, arguments, &study, stem);
+        const kpca_data_run run = {&study.source, &study.dataset, &study.analysis,
+                                   .fit_command = command.data};
+        status = command.failed ? kpca_out_of_memory(err) : deliver(call, &run, destination, err);
+        kpca_text_free(&command);
+    }
+    kpca_study_free(&study);
+    return status;
+}

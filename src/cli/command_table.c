@@ -1,0 +1,85 @@
+#include "cli/syntax.h"
+
+const kpca_command kpca_commands[KPCA_COMMANDS] = {
+    [KPCA_EXPERIMENT] =
+        {
+            .name = "experiment",
+            .usage = "[OPTIONS]",
+            .summary = "run the paper's experiment",
+            .description =
+                "With no command, reproduces the experiment of Yukawa, Müller and Ogino (ICASSP "
+                "2018) on centered and uncentered kernel principal components: draws the five "
+                "clusters, measures each of the paper's claims, and writes the numbers as CSV. The "
+                "paper gives no formula for the target function psi, so psi is our choice.",
+            .examples = {"kpca-repro --n 100 --sigma 0.2",
+                         "kpca-repro --trials 200 && kpca-repro plot results",
+                         "kpca-repro analyze data.csv --target strength"},
+        },
+    [KPCA_ANALYZE] =
+        {
+            .name = "analyze",
+            .usage = "analyze DATA [OPTIONS]",
+            .operands = 1,
+            .summary = "find the components that carry a target, and its noise",
+            .description =
+                "Chooses the kernel's width, finds how many components carry the target and how "
+                "noisy it is, and compares the fit with simpler ones. Writes CSVs, figures and "
+                "report.html. DATA is a text table, or - for standard input. A column is a name, "
+                "or a number from 1.",
+            .examples = {"kpca-repro analyze data.csv",
+                         "kpca-repro analyze data.csv --target strength --holdout 0.2",
+                         "kpca-repro analyze data.csv --sigma per-column --ignore batch,operator"},
+        },
+    [KPCA_FIT] =
+        {
+            .name = "fit",
+            .usage = "fit DATA --model FILE [OPTIONS]",
+            .operands = 1,
+            .summary = "choose, fit and save a model",
+            .description =
+                "Chooses whatever the options leave open, fits the target, and saves a "
+                "self-contained model for predict and transform. DATA is a text table, or - for "
+                "standard input. A column is a name, or a number from 1.",
+            .examples = {"kpca-repro fit data.csv --model data.model",
+                         "kpca-repro fit data.csv --model data.model --sigma 2 --components 40",
+                         "kpca-repro fit train.csv --model m.model --estimator ridge --test t.csv"},
+        },
+    [KPCA_PREDICT] =
+        {
+            .name = "predict",
+            .usage = "predict MODEL DATA [OPTIONS]",
+            .operands = 2,
+            .summary = "print a model's predictions for new rows",
+            .description =
+                "Prints CSV with the column prediction: one row for each row of DATA, in order, "
+                "and NA where an input is missing. For two classes it prints the label, and a "
+                "score that is positive for the label that sorts last. Columns are found by name "
+                "if both tables have a header, otherwise by position. If DATA holds the target, "
+                "the error goes to standard error. DATA may be - for standard input.",
+            .examples = {"kpca-repro predict data.model new.csv > predictions.csv",
+                         "head -n 100 new.csv | kpca-repro predict data.model -"},
+        },
+    [KPCA_TRANSFORM] =
+        {
+            .name = "transform",
+            .usage = "transform MODEL DATA [OPTIONS]",
+            .operands = 2,
+            .summary = "print the component scores of new rows",
+            .description =
+                "Prints CSV with the columns pc1, pc2, ...: the scores on the model's components, "
+                "at least one, for each row of DATA, in order, and NA where an input is missing. "
+                "Columns are found as predict finds them. DATA may be - for standard input.",
+            .examples = {"kpca-repro fit data.csv --model two.model --components 2",
+                         "kpca-repro transform two.model data.csv > scores.csv"},
+        },
+    [KPCA_PLOT] =
+        {
+            .name = "plot",
+            .usage = "plot DIR [OPTIONS]",
+            .operands = 1,
+            .summary = "draw the figures for the results in a folder",
+            .description = "Draws the figures for the CSVs that the experiment or analyze left in "
+                           "DIR, and saves them there as PNG, SVG and PDF. Needs gnuplot.",
+            .examples = {"kpca-repro plot results", "kpca-repro plot results/data"},
+        },
+};

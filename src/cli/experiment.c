@@ -1,0 +1,43 @@
+#include "cli/commands.h"
+#include "cli/experiment_screen.h"
+#include "cli/settings.h"
+#include "cli/signals.h"
+#include "report/report.h"
+
+static kpca_status deliver(kpca_invocation *call, const kpca_experiment *experiment,
+                           kpca_destination destination, kpca_error *err)
+{
+    kpca_status status = KPCA_OK;
+    if (kpca_given(&call->arguments, KPCA_OPT_JSON)) {
+        status = kpca_experiment_summary(experiment, &call->notes, &call->output, err);
+    } else {
+        kpca_add_experiment_screen(&call->output, experiment, call->arguments.program,
+                                   destination.directory);
+        status = kpca_output_status(call, err);
+    }
+    if (status == KPCA_OK) {
+        destination.interrupted = kpca_signals_defer();
+        status = kpca_write_experiment(&destination, experiment, &call->notes, &call->runtime, err);
+        kpca_signals_resume();
+    }
+    return status;
+}
+
+kpca_status kpca_command_experiment(kpca_invocation *call, kpca_error *err)
+{
+    const char *out = call->arguments.values[KPCA_OPT_OUT].text;
+    const kpca_destination destination = {.directory = out ? out : KPCA_RESULTS_FOLDER,
+                                          .experiment = true};
+    kpca_status status = kpca_destination_check(&destination, err);
+    if (status != KPCA_OK) {
+        return status;
+    }
+    const kpca_experiment_options options = kpca_experiment_settings(&call->arguments);
+    kpca_experiment experiment;
+    status = kpca_experiment_run(&experiment, &options, &call->runtime, &call->notes, err);
+    if (status == KPCA_OK) {
+        status = deliver(call, &experiment, destination, err);
+        kpca_experiment_free(&experiment);
+    }
+    return status;
+}

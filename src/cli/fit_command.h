@@ -1,0 +1,11 @@
+/* The `fit` command that saves the model that `analyze` reports. */
+#ifndef KPCA_CLI_FIT_COMMAND_H
+#define KPCA_CLI_FIT_COMMAND_H
+
+#include "cli/study.h"
+
+/* One line, quoted for a shell, without its newline. The model is named after `stem`. */
+void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_study *study,
+                          const char *stem);
+
+#endif

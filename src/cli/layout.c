@@ -1,0 +1,101 @@
+#include "cli/layout.h"
+
+#include "report/escape.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Terminal columns of UTF-8. From U+3000 on, most characters take two. */
+static size_t columns_of(const char *bytes, size_t length)
+{
+    size_t columns = 0;
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char byte = (unsigned char)bytes[i];
+        columns += (size_t)((byte & 0xC0) != 0x80) + (size_t)(byte >= 0xE3);
+    }
+    return columns;
+}
+
+static size_t last_line_columns(const kpca_text *text)
+{
+    if (text->length == 0) {
+        return 0;
+    }
+    const char *newline = memrchr(text->data, '\n', text->length);
+    const char *line = newline ? newline + 1 : text->data;
+    return columns_of(line, strlen(line));
+}
+
+void kpca_pad_to(kpca_text *text, size_t column)
+{
+    const size_t used = last_line_columns(text);
+    kpca_text_printf(text, "%*s", used < column ? (int)(column - used) : used > 0, "");
+}
+
+void kpca_add_wrapped(kpca_text *text, size_t indent, size_t width, const char *format, ...)
+{
+    char raw[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    kpca_format_bounded(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+
+    kpca_text visible = {0};
+    kpca_add_visible(&visible, raw);
+    text->failed = text->failed || visible.failed;
+
+    size_t column = last_line_columns(text);
+    for (const char *rest = visible.data; rest && *rest;) {
+        const size_t gap = strspn(rest, " ");
+        const size_t length = gap + strcspn(rest + gap, " ");
+        const bool breaks = gap > 0 && column > indent && column + columns_of(rest, length) > width;
+        const size_t skipped = breaks ? gap : 0;
+        if (breaks) {
+            kpca_text_printf(text, "\n%*s", (int)indent, "");
+            column = indent;
+        }
+        kpca_text_append(text, rest + skipped, length - skipped);
+        column += columns_of(rest + skipped, length - skipped);
+        rest += length;
+    }
+    kpca_text_add(text, "\n");
+    kpca_text_free(&visible);
+}
+
+kpca_text *kpca_add_label(kpca_text *text, const char *label)
+{
+    kpca_text_add(text, label);
+    kpca_pad_to(text, KPCA_MARGIN);
+    return text;
+}
+
+void kpca_add_cell(kpca_text *text, size_t column, const char *format, ...)
+{
+    char cell[256];
+    va_list arguments;
+    va_start(arguments, format);
+    kpca_format_bounded(cell, sizeof cell, format, arguments);
+    va_end(arguments);
+    kpca_pad_to(text, column);
+    kpca_text_add(text, cell);
+}
+
+kpca_figure kpca_figure_of(double value)
+{
+    kpca_figure figure = {"-"};
+    if (!isnan(value)) {
+        const bool large = fabs(value) >= 9999.5 && fabs(value) < 1e8;
+        (void)snprintf(figure.text, sizeof figure.text, large ? "%.0f" : "%.4g", value);
+    }
+    return figure;
+}
+
+kpca_figure kpca_percentage_of(double share)
+{
+    kpca_figure figure = {"-"};
+    if (!isnan(share)) {
+        (void)snprintf(figure.text, sizeof figure.text, "%.2f%%", 100 * share);
+    }
+    return figure;
+}

@@ -1,0 +1,42 @@
+/* Laying out text for a terminal. */
+#ifndef KPCA_CLI_LAYOUT_H
+#define KPCA_CLI_LAYOUT_H
+
+#include "base/text.h"
+
+enum {
+    KPCA_SCREEN_WIDTH = 100
+};
+
+/* Adds spaces until the last line is `column` wide; at least one, unless that line is empty. */
+void kpca_pad_to(kpca_text *text, size_t column);
+
+/* Adds words, which may hold anything, made visible and broken at spaces to fit `width`; then ends
+ * the line. Further lines start at `indent`. */
+void kpca_add_wrapped(kpca_text *text, size_t indent, size_t width, const char *format, ...)
+    KPCA_PRINTF(4);
+
+/* A line of a screen: a label in the margin, then wrapped words. */
+#define kpca_add_field(text, label, ...)                                                           \
+    kpca_add_wrapped(kpca_add_label(text, label), KPCA_MARGIN, KPCA_SCREEN_WIDTH, __VA_ARGS__)
+
+enum {
+    KPCA_MARGIN = 10
+};
+
+kpca_text *kpca_add_label(kpca_text *text, const char *label);
+
+/* Adds a table's cell at `column`. */
+void kpca_add_cell(kpca_text *text, size_t column, const char *format, ...) KPCA_PRINTF(3);
+
+typedef struct {
+    char text[KPCA_NUMBER_SIZE];
+} kpca_figure;
+
+/* Four significant digits, or every digit of a large whole part; "-" for NaN. */
+kpca_figure kpca_figure_of(double value);
+
+/* A share as a percentage; "-" for NaN. */
+kpca_figure kpca_percentage_of(double share);
+
+#endif

@@ -1,0 +1,209 @@
+#include "cli/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+static kpca_kernel_type kernel_of(const kpca_arguments *a)
+{
+    kpca_kernel_type kernel = KPCA_KERNEL_GAUSSIAN;
+    if (kpca_given(a, KPCA_OPT_KERNEL)) {
+        (void)kpca_kernel_from_name(a->values[KPCA_OPT_KERNEL].text, &kernel);
+    }
+    return kernel;
+}
+
+static kpca_solver solver_of(const kpca_arguments *a)
+{
+    kpca_solver solver = KPCA_SOLVER_AUTO;
+    if (kpca_given(a, KPCA_OPT_SOLVER)) {
+        (void)kpca_solver_from_name(a->values[KPCA_OPT_SOLVER].text, &solver);
+    }
+    return solver;
+}
+
+static double sigma_or(const kpca_arguments *a, double fallback)
+{
+    if (kpca_given(a, KPCA_OPT_GAMMA)) {
+        return sqrt(0.5 / a->values[KPCA_OPT_GAMMA].number);
+    }
+    return kpca_number_or(a, KPCA_OPT_SIGMA, fallback);
+}
+
+static uint64_t whole_or(const kpca_arguments *a, kpca_option_id id, uint64_t fallback)
+{
+    return (uint64_t)kpca_number_or(a, id, (double)fallback);
+}
+
+/* Saturates where size_t has 32 bits. */
+static size_t size_or(const kpca_arguments *a, kpca_option_id id, size_t fallback)
+{
+    const uint64_t whole = whole_or(a, id, fallback);
+    return whole < SIZE_MAX ? (size_t)whole : SIZE_MAX;
+}
+
+static bool both(const kpca_arguments *a, kpca_option_id first, kpca_option_id second)
+{
+    return kpca_given(a, first) && kpca_given(a, second);
+}
+
+/* The first contradiction with its remedy, or NULL. */
+static const char *contradiction(const kpca_arguments *a)
+{
+    const kpca_kernel_type kernel = kernel_of(a);
+    const kpca_solver solver = solver_of(a);
+    const bool first_is_stdin = kpca_is_stdin(a->operands[0]);
+    const struct {
+        bool found;
+        const char *message;
+    } rules[] = {
+        {both(a, KPCA_OPT_GAMMA, KPCA_OPT_SIGMA),
+         "--gamma and --sigma both set the width; give one"},
+        {kpca_given(a, KPCA_OPT_GAMMA) && kernel != KPCA_KERNEL_GAUSSIAN,
+         "--gamma is the width of the gaussian kernel only; other kernels with a width take "
+         "--sigma"},
+        {kpca_given(a, KPCA_OPT_DEGREE) && kernel != KPCA_KERNEL_POLYNOMIAL,
+         "--degree needs --kernel polynomial"},
+        {kpca_given(a, KPCA_OPT_OFFSET) && kernel != KPCA_KERNEL_POLYNOMIAL,
+         "--offset needs --kernel polynomial"},
+        {kpca_given(a, KPCA_OPT_RANK) && solver != KPCA_SOLVER_AUTO &&
+             solver != KPCA_SOLVER_LOW_RANK,
+         "--rank caps the low-rank solver only; leave it out, or use --solver low-rank"},
+        {both(a, KPCA_OPT_TEST, KPCA_OPT_HOLDOUT),
+         "--test and --holdout both choose the test rows; give one"},
+        {kpca_given(a, KPCA_OPT_ORDERED) && !kpca_given(a, KPCA_OPT_HOLDOUT),
+         "--ordered says which rows --holdout takes; add --holdout FRACTION"},
+        {kpca_given(a, KPCA_OPT_RIDGE) && kpca_given_as(a, KPCA_OPT_ESTIMATOR, "truncate"),
+         "--ridge is the penalty of --estimator ridge, not of truncate; leave one out"},
+        {both(a, KPCA_OPT_HEADER, KPCA_OPT_NO_HEADER),
+         "--header and --no-header contradict each other; give one"},
+        {first_is_stdin && kpca_given_as(a, KPCA_OPT_TEST, "-"),
+         "standard input can be read only once; name a file for DATA or for --test"},
+        {(first_is_stdin && kpca_applies_model(a)) || kpca_given_as(a, KPCA_OPT_MODEL, "-"),
+         "the model must be a file; only DATA may be - for standard input"},
+        {a->command == KPCA_FIT && !kpca_given(a, KPCA_OPT_MODEL),
+         "fit needs a file to save the model in; add --model FILE"},
+    };
+    for (size_t i = 0; i < sizeof rules / sizeof rules[0]; i++) {
+        if (rules[i].found) {
+            return rules[i].message;
+        }
+    }
+    return NULL;
+}
+
+kpca_status kpca_settings_check(const kpca_arguments *arguments, kpca_notes *notes, kpca_error *err)
+{
+    const char *message = contradiction(arguments);
+    if (message) {
+        return kpca_fail(err, KPCA_ERR_USAGE, "%s", message);
+    }
+    const kpca_kernel_type kernel = kernel_of(arguments);
+    const bool sigma = kpca_number_or(arguments, KPCA_OPT_SIGMA, 0) > 0;
+    if (!kpca_kernel_has_width(kernel) && (sigma || kpca_given(arguments, KPCA_OPT_PSI_WIDTH))) {
+        kpca_notes_add(notes, KPCA_WARNING, "option_ignored",
+                       "%s has no effect with the %s kernel; leave it out",
+                       sigma ? "--sigma" : "--psi-width", kpca_kernel_name(kernel));
+    }
+    return KPCA_OK;
+}
+
+kpca_experiment_options kpca_experiment_settings(const kpca_arguments *arguments)
+{
+    kpca_experiment_options o = kpca_experiment_defaults();
+    o.n = size_or(arguments, KPCA_OPT_N, o.n);
+    o.n_test = size_or(arguments, KPCA_OPT_N_TEST, o.n_test);
+    o.trials = size_or(arguments, KPCA_OPT_TRIALS, o.trials);
+    o.noise = kpca_number_or(arguments, KPCA_OPT_NOISE, o.noise);
+    o.psi_width = kpca_number_or(arguments, KPCA_OPT_PSI_WIDTH, o.psi_width);
+    o.sigma = sigma_or(arguments, o.sigma);
+    o.kernel = kernel_of(arguments);
+    o.solver.solver = solver_of(arguments);
+    o.solver.rank = size_or(arguments, KPCA_OPT_RANK, o.solver.rank);
+    o.solver.memory = kpca_number_or(arguments, KPCA_OPT_MEMORY, o.solver.memory);
+    o.solver.seed = whole_or(arguments, KPCA_OPT_SEED, o.solver.seed);
+    return o;
+}
+
+kpca_options kpca_analysis_settings(const kpca_arguments *arguments)
+{
+    kpca_options o;
+    kpca_options_init(&o, sizeof o);
+    o.kernel = kernel_of(arguments);
+    o.solver = solver_of(arguments);
+    if (kpca_given(arguments, KPCA_OPT_RIDGE) ||
+        kpca_given_as(arguments, KPCA_OPT_ESTIMATOR, "ridge")) {
+        o.estimator = KPCA_ESTIMATOR_RIDGE;
+    }
+    o.centered = !kpca_given(arguments, KPCA_OPT_UNCENTERED);
+    o.standardize = !kpca_given(arguments, KPCA_OPT_NO_STANDARDIZE);
+    o.per_column = kpca_given_as(arguments, KPCA_OPT_SIGMA, "per-column");
+    o.threads = (int)kpca_number_or(arguments, KPCA_OPT_THREADS, o.threads);
+    o.degree = (int)kpca_number_or(arguments, KPCA_OPT_DEGREE, o.degree);
+    o.offset = kpca_number_or(arguments, KPCA_OPT_OFFSET, o.offset);
+    o.sigma = kpca_kernel_has_width(o.kernel) ? sigma_or(arguments, o.sigma) : o.sigma;
+    o.rho = kpca_number_or(arguments, KPCA_OPT_RIDGE, o.rho);
+    o.components = (int64_t)kpca_number_or(arguments, KPCA_OPT_COMPONENTS, (double)o.components);
+    o.rank = whole_or(arguments, KPCA_OPT_RANK, o.rank);
+    o.memory = whole_or(arguments, KPCA_OPT_MEMORY, o.memory);
+    o.seed = whole_or(arguments, KPCA_OPT_SEED, o.seed);
+    return o;
+}
+
+/* The character that a value spells or names; 0 if there is no value. */
+static char character_of(const char *text)
+{
+    static const struct {
+        const char *name;
+        char character;
+    } names[] = {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"\\t", '\t'},
+                 {"pipe", '|'},  {"space", ' '},     {"point", '.'}};
+    if (!text) {
+        return '\0';
+    }
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        if (strcmp(text, names[i].name) == 0) {
+            return names[i].character;
+        }
+    }
+    return text[0];
+}
+
+kpca_dialect kpca_dialect_settings(const kpca_arguments *arguments)
+{
+    kpca_dialect dialect = {.delimiter = character_of(arguments->values[KPCA_OPT_DELIMITER].text),
+                            .decimal = character_of(arguments->values[KPCA_OPT_DECIMAL].text),
+                            .skip = size_or(arguments, KPCA_OPT_SKIP, 0)};
+    if (kpca_given(arguments, KPCA_OPT_HEADER)) {
+        dialect.header = KPCA_HEADER_YES;
+    } else if (kpca_given(arguments, KPCA_OPT_NO_HEADER)) {
+        dialect.header = KPCA_HEADER_NO;
+    }
+    if (kpca_given_as(arguments, KPCA_OPT_DATE_ORDER, "dmy")) {
+        dialect.dates = KPCA_DATES_DAY_FIRST;
+    } else if (kpca_given_as(arguments, KPCA_OPT_DATE_ORDER, "mdy")) {
+        dialect.dates = KPCA_DATES_MONTH_FIRST;
+    }
+    return dialect;
+}
+
+kpca_dataset_options kpca_dataset_settings(const kpca_arguments *arguments)
+{
+    const kpca_options analysis = kpca_analysis_settings(arguments);
+    kpca_dataset_options o = {.path = arguments->operands[0],
+                              .dialect = kpca_dialect_settings(arguments),
+                              .target = arguments->values[KPCA_OPT_TARGET].text,
+                              .signal = arguments->values[KPCA_OPT_SIGNAL].text,
+                              .columns = arguments->values[KPCA_OPT_COLUMNS].text,
+                              .ignore = arguments->values[KPCA_OPT_IGNORE].text,
+                              .precomputed = analysis.kernel == KPCA_KERNEL_PRECOMPUTED,
+                              .test_path = arguments->values[KPCA_OPT_TEST].text,
+                              .holdout = kpca_number_or(arguments, KPCA_OPT_HOLDOUT, 0),
+                              .ordered = kpca_given(arguments, KPCA_OPT_ORDERED),
+                              .seed = analysis.seed};
+    if (kpca_given_as(arguments, KPCA_OPT_TASK, "regress")) {
+        o.task = KPCA_TASK_REGRESS;
+    } else if (kpca_given_as(arguments, KPCA_OPT_TASK, "classify")) {
+        o.task = KPCA_TASK_CLASSIFY;
+    }
+    return o;
+}

@@ -1,0 +1,23 @@
+/* What analyze and fit share: a table, read and analyzed as the arguments ask. */
+#ifndef KPCA_CLI_STUDY_H
+#define KPCA_CLI_STUDY_H
+
+#include "cli/commands.h"
+#include "report/report.h"
+
+typedef struct {
+    kpca_options options;
+    kpca_dataset_options source;
+    const char *inputs[3]; /* The files that no output may replace; NULL-terminated. */
+    kpca_dataset dataset;
+    kpca_analysis analysis;
+} kpca_study;
+
+/* Checks the options, and reads nothing yet. Free the study whatever the outcome. */
+kpca_status kpca_study_start(kpca_study *study, const kpca_arguments *arguments, kpca_error *err);
+
+kpca_status kpca_study_run(kpca_study *study, kpca_purpose purpose, kpca_invocation *call,
+                           kpca_error *err);
+void kpca_study_free(kpca_study *study);
+
+#endif
