@@ -41,7 +41,7 @@ static inline bool kpca_files_have(kpca_files files, kpca_file file)
     return (files & kpca_file_bit(file)) != 0;
 }
 
-const char *kpca_file_name(kpca_file file);
+const char *kpca_result_name(kpca_file file);
 
 /* What a run writes: the sum of some of these parts. */
 typedef enum {
@@ -74,11 +74,11 @@ extern const kpca_figure kpca_figures[KPCA_FIGURES];
 typedef struct {
     size_t count;
     char items[KPCA_FILES + KPCA_FIGURES * KPCA_FORMATS + 1][KPCA_NAME_SIZE];
-} kpca_names;
+} kpca_listing;
 
 /* The names of these files, and of the figures of these parts in every format. */
-kpca_names kpca_names_of(kpca_files files, unsigned figure_parts);
-void kpca_names_add(kpca_names *names, const char *name);
-bool kpca_names_have(const kpca_names *names, const char *name);
+kpca_listing kpca_listing_of(kpca_files files, unsigned figure_parts);
+void kpca_listing_add(kpca_listing *names, const char *name);
+bool kpca_listing_has(const kpca_listing *names, const char *name);
 
 #endif

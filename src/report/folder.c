@@ -112,7 +112,7 @@ static int empty_inner(int directory, const char *name, file_fate fate)
     if (inner < 0) {
         return errno == ENOENT ? 0 : errno;
     }
-    const char *summary = kpca_file_name(KPCA_FILE_SUMMARY);
+    const char *summary = kpca_result_name(KPCA_FILE_SUMMARY);
     _Alignas(struct dirent64) char entries[8192];
     ssize_t length = 0;
     int failure = 0;
@@ -210,7 +210,7 @@ kpca_status kpca_folder_put(const kpca_folder *folder, const char *name, const k
 }
 
 /* In reverse, so that the summary, which is late in the list, leaves before the tables. */
-static int move_out(int directory, const kpca_names *names)
+static int move_out(int directory, const kpca_listing *names)
 {
     const int outgoing = make_inner(directory, OUTGOING);
     if (outgoing < 0) {
@@ -229,7 +229,7 @@ static int move_out(int directory, const kpca_names *names)
 
 /* Nothing waits for the disk: only a power cut could lose what was written, the run is repeated
  * from its settings, and the checksums show the damage. */
-kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_names *outgoing, kpca_error *err)
+kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_listing *outgoing, kpca_error *err)
 {
     const int directory = folder->directory;
     int failure = kpca_interrupted(folder->destination) ? EINTR : move_out(directory, outgoing);

@@ -18,7 +18,7 @@ static bool exists(const kpca_folder *folder, const char *name)
 kpca_status kpca_read_summary(const kpca_folder *folder, json_t **summary, kpca_error *err)
 {
     kpca_text text = {0};
-    int failure = kpca_read_file(folder->directory, kpca_file_name(KPCA_FILE_SUMMARY), &text);
+    int failure = kpca_read_file(folder->directory, kpca_result_name(KPCA_FILE_SUMMARY), &text);
     *summary = NULL;
     if (!failure && text.length > 0) {
         errno = 0; /* Jansson reports some failed allocations as bad syntax. */
@@ -42,8 +42,8 @@ static unsigned parts_in_summary(const kpca_folder *folder, json_t *summary)
     }
     if (strcmp(command, "analyze") == 0) {
         return KPCA_PART_ANALYSIS |
-               (exists(folder, kpca_file_name(KPCA_FILE_WIDTH_MAP)) ? KPCA_PART_SCAN : 0U) |
-               (exists(folder, kpca_file_name(KPCA_FILE_CURVE)) ? KPCA_PART_CURVE : 0U);
+               (exists(folder, kpca_result_name(KPCA_FILE_WIDTH_MAP)) ? KPCA_PART_SCAN : 0U) |
+               (exists(folder, kpca_result_name(KPCA_FILE_CURVE)) ? KPCA_PART_CURVE : 0U);
     }
     return 0;
 }
@@ -55,7 +55,7 @@ static void parse_checksums(char *lines, kpca_manifest *manifest)
         char *rest = NULL;
         const uint32_t checksum = (uint32_t)strtoul(line, &rest, 16);
         for (kpca_file file = 0; file < KPCA_FILES && *rest == ' '; file++) {
-            if (strcmp(rest + 1, kpca_file_name(file)) == 0) {
+            if (strcmp(rest + 1, kpca_result_name(file)) == 0) {
                 manifest->files |= kpca_file_bit(file);
                 manifest->checksums[file] = checksum;
             }
@@ -93,7 +93,7 @@ kpca_status kpca_manifest_stage(const kpca_folder *folder, const kpca_manifest *
     for (kpca_file file = 0; file < KPCA_FILES; file++) {
         if (kpca_files_have(manifest->files, file)) {
             kpca_text_printf(&lines, "%08" PRIx32 " %s\n", manifest->checksums[file],
-                             kpca_file_name(file));
+                             kpca_result_name(file));
         }
     }
     const kpca_status status = kpca_folder_put(folder, KPCA_MANIFEST_NAME, &lines, NULL, err);
@@ -105,7 +105,7 @@ static bool is_changed(const kpca_folder *folder, const kpca_manifest *manifest,
 {
     uint32_t checksum = 0;
     return manifest->has_checksums &&
-           kpca_file_checksum(folder->directory, kpca_file_name(file), &checksum) == 0 &&
+           kpca_file_checksum(folder->directory, kpca_result_name(file), &checksum) == 0 &&
            checksum != manifest->checksums[file];
 }
 
@@ -134,10 +134,10 @@ static bool is_folder(const kpca_folder *folder, const char *name)
 }
 
 static kpca_status check_vacancy(const kpca_folder *folder, const char *name,
-                                 const kpca_names *outgoing, kpca_error *err)
+                                 const kpca_listing *outgoing, kpca_error *err)
 {
     const char *directory = folder->destination->directory;
-    if (kpca_names_have(outgoing, name) || !exists(folder, name)) {
+    if (kpca_listing_has(outgoing, name) || !exists(folder, name)) {
         return KPCA_OK;
     }
     if (is_input(folder, name)) {
@@ -151,8 +151,8 @@ static kpca_status check_vacancy(const kpca_folder *folder, const char *name,
                      directory, name);
 }
 
-kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_names *incoming,
-                                  kpca_names *outgoing, kpca_manifest *kept, kpca_error *err)
+kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_listing *incoming,
+                                  kpca_listing *outgoing, kpca_manifest *kept, kpca_error *err)
 {
     kpca_status status = kpca_manifest_read(folder, kept, err);
     const unsigned parts = kpca_parts_of(kept->files);
@@ -163,16 +163,16 @@ kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_names *i
             kept->files &= ~kpca_file_bit(file);
         }
     }
-    const kpca_names earlier = kpca_names_of(kept->files, parts);
+    const kpca_listing earlier = kpca_listing_of(kept->files, parts);
     outgoing->count = 0;
     for (size_t i = 0; i < earlier.count; i++) {
         const char *name = earlier.items[i];
         if (exists(folder, name) && !is_folder(folder, name) && !is_input(folder, name)) {
-            kpca_names_add(outgoing, name);
+            kpca_listing_add(outgoing, name);
         }
     }
     for (kpca_file file = 0; file < KPCA_FILES; file++) {
-        if (!kept->has_checksums || !is_input(folder, kpca_file_name(file))) {
+        if (!kept->has_checksums || !is_input(folder, kpca_result_name(file))) {
             kept->files &= ~kpca_file_bit(file);
         }
     }
@@ -189,7 +189,7 @@ kpca_status kpca_manifest_verify(const kpca_folder *folder, const kpca_manifest 
     const kpca_files unused = kpca_file_bit(KPCA_FILE_PAGE) | kpca_file_bit(KPCA_FILE_TEST);
     const kpca_files files = kpca_files_of(kpca_parts_of(manifest->files)) & ~unused;
     for (kpca_file file = 0; file < KPCA_FILES; file++) {
-        const char *name = kpca_file_name(file);
+        const char *name = kpca_result_name(file);
         if (kpca_files_have(files, file) && !exists(folder, name)) {
             return kpca_fail(err, KPCA_ERR_INPUT, "%s/%s is missing; repeat the run", directory,
                              name);
