@@ -103,7 +103,8 @@ def write_table(
     header = [counter[0], *(f"{variant}_{column}" for variant in variants for column in columns)]
     lines = [",".join(header)]
     for count, parts in enumerate(zip(*variants.values(), strict=True), counter[1]):
-        cells = [repr(float(mp.chop(value, 1e-40))) for part in parts for value in part]
+        values = [float(mp.chop(value, 1e-40)) for part in parts for value in part]
+        cells = ["" if math.isnan(value) else repr(value) for value in values]
         lines.append(",".join([str(count), *cells]))
     (FIXTURES / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
 

@@ -71,10 +71,24 @@ static void judge_width(const kpca_analysis *analysis, const kpca_variant_result
                        "rounding error; try a --sigma nearer the median distance, %.3g",
                        sigma, centered->rank, median);
     }
-    if (analysis->widest_kernel && analysis->signal.found) {
+}
+
+/* On a linear target chance decides among the wide kernels, so being no better than linear
+ * regression counts like the widest one winning. */
+static void judge_linearity(const kpca_analysis *analysis, const kpca_variant_result *result,
+                            kpca_notes *notes)
+{
+    if (analysis->scan.count == 0 || !analysis->signal.found) {
+        return;
+    }
+    if (analysis->widest_kernel) {
         kpca_notes_add(notes, KPCA_NOTE, "widest_kernel",
-                       "the widest kernel won, so the target is nearly linear or a low polynomial "
-                       "in the inputs; try --kernel linear");
+                       "the widest kernel won, so the target is nearly linear, or a low "
+                       "polynomial, in the inputs; try --kernel linear");
+    } else if (analysis->linear.loo_error <= result->loo_upper) {
+        kpca_notes_add(notes, KPCA_NOTE, "widest_kernel",
+                       "the limit of the widest kernel, linear regression, is within one standard "
+                       "error of the best, so the target is nearly linear; try --kernel linear");
     }
 }
 
@@ -92,17 +106,19 @@ static bool splits_tie(const kpca_spectrum *spectrum, size_t d)
 static void judge_cap(const kpca_variant_result *result, kpca_notes *notes)
 {
     const size_t d = result->components;
-    if (result->cap == result->spectrum.rank || d < result->cap - result->cap / 10) {
+    if (result->cap == result->spectrum.rank) {
         return;
     }
-    const double clear_gain = result->loo_upper - result->loo_error;
+    const bool near_cap = d >= result->cap - result->cap / 10;
+    const double clear_gain =
+        near_cap ? result->loo_upper - result->loo_error : result->loo_error / 2;
     if (result->loo_beyond_cap < result->loo_error - clear_gain ||
         (d == result->cap && isnan(result->loo_beyond_cap))) {
         kpca_notes_add(notes, KPCA_WARNING, "components_at_cap",
-                       "d = %zu is at the search's cap of n/2 = %zu and the signal goes on past "
-                       "it, so d is too low and the noise too high; try more rows, --sigma "
-                       "per-column or ridge",
-                       d, result->cap);
+                       "the search stops at its cap of n/2 = %zu components and the signal goes on "
+                       "past it, so d = %zu is too low and the noise too high; try more rows, "
+                       "--sigma per-column or ridge",
+                       result->cap, d);
     } else if (d == result->cap) {
         kpca_notes_add(notes, KPCA_NOTE, "cap_reached",
                        "d = %zu is the search's cap of n/2, but more components would not do "
@@ -174,6 +190,7 @@ void kpca_judge_analysis(const kpca_analysis *analysis, kpca_notes *notes)
     if (kpca_kernel_has_width(analysis->kernel.type)) {
         judge_width(analysis, result, notes);
     }
+    judge_linearity(analysis, result, notes);
     judge_dimension(analysis, result, notes);
     judge_rivals(analysis, result, notes);
     kpca_judge_solver(&result->spectrum, analysis->options.solver, notes);

@@ -1,0 +1,100 @@
+#include "base/runtime.h"
+#include "support/check.h"
+
+#include <cblas.h>
+
+enum {
+    ITEMS = 1000,
+    MOST = 64
+};
+
+typedef struct {
+    int visits[ITEMS];
+    int blas_threads[ITEMS];
+} tally;
+
+static kpca_status count_range(void *shared, const kpca_task *task)
+{
+    tally *seen = shared;
+    for (size_t i = task->first; i < task->first + task->count; i++) {
+        seen->visits[i] += task->count <= MOST;
+        seen->blas_threads[i] = openblas_get_num_threads();
+    }
+    return KPCA_OK;
+}
+
+static void ranges_cover_each_item_once(void **state)
+{
+    (void)state;
+    const size_t counts[] = {0, 1, MOST, MOST + 1, 2 * (size_t)MOST + 1, ITEMS};
+    for (size_t threads = 1; threads <= 5; threads++) {
+        for (size_t k = 0; k < COUNT_OF(counts); k++) {
+            const kpca_runtime runtime = kpca_runtime_new(threads);
+            tally seen = {0};
+            assert_ok(kpca_parallel_ranges(&runtime, counts[k], MOST, count_range, &seen, NULL));
+            for (size_t i = 0; i < ITEMS; i++) {
+                assert_int_equal(seen.visits[i], i < counts[k]);
+            }
+        }
+    }
+}
+
+static void blas_stands_back_while_our_threads_run(void **state)
+{
+    (void)state;
+    kpca_set_blas_threads(2);
+    const int before = openblas_get_num_threads();
+    const kpca_runtime runtime = kpca_runtime_new(2);
+    tally seen = {0};
+    assert_ok(kpca_parallel_ranges(&runtime, ITEMS, MOST, count_range, &seen, NULL));
+    assert_int_equal(seen.blas_threads[0], 1);
+    assert_int_equal(seen.blas_threads[ITEMS - 1], 1);
+    assert_int_equal(openblas_get_num_threads(), before);
+}
+
+static kpca_status fail_seventh(void *shared, const kpca_task *task)
+{
+    (void)shared;
+    return task->index == 7 ? kpca_fail(task->err, KPCA_ERR_NUMERIC, "the seventh") : KPCA_OK;
+}
+
+static void a_failure_on_any_thread_reaches_the_caller(void **state)
+{
+    (void)state;
+    const kpca_runtime runtime = kpca_runtime_new(3);
+    kpca_error err;
+    assert_int_equal(kpca_parallel_for(&runtime, 20, fail_seventh, NULL, &err), KPCA_ERR_NUMERIC);
+    assert_string_equal(err.message, "the seventh");
+}
+
+static void note_progress(void *listener, const char *stage, double done)
+{
+    double *last = listener;
+    assert_string_equal(stage, "counting");
+    assert_true(done >= *last);
+    *last = done;
+}
+
+static void progress_fills_its_part_of_the_stage(void **state)
+{
+    (void)state;
+    double last = 0;
+    kpca_runtime runtime = kpca_runtime_new(2);
+    runtime.progress = note_progress;
+    runtime.listener = &last;
+    const kpca_runtime stage = kpca_runtime_stage(&runtime, "counting");
+    const kpca_runtime part = kpca_runtime_part(&stage, 0.25, 0.75);
+    assert_ok(kpca_parallel_for(&part, 5, fail_seventh, NULL, NULL));
+    assert_close(last, 0.75, 1e-15);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ranges_cover_each_item_once),
+        cmocka_unit_test(blas_stands_back_while_our_threads_run),
+        cmocka_unit_test(a_failure_on_any_thread_reaches_the_caller),
+        cmocka_unit_test(progress_fills_its_part_of_the_stage),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
