@@ -161,8 +161,14 @@ static void a_signal_that_outlasts_the_search_is_named(void **state)
 static void a_linear_target_is_recognized(void **state)
 {
     (void)state;
-    assert_true(gives_code(draw_sample(100, 2, plane_target, 0.001, 1), default_options(),
-                           "widest_kernel"));
+    int linear = 0;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        linear += gives_code(draw_sample(100, 2, plane_target, 0.1, seed), default_options(),
+                             "widest_kernel");
+        assert_false(gives_code(draw_sample(100, 2, wave_target, 0.1, seed), default_options(),
+                                "widest_kernel"));
+    }
+    assert_in_range(linear, 8, 10);
     assert_true(
         gives_code(draw_sample(100, 2, plane_target, 0.1, 1), with_sigma(0.4), "linear_better"));
 }
