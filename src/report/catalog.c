@@ -69,10 +69,10 @@ unsigned kpca_parts_of(kpca_files files)
     return parts;
 }
 
-kpca_listing kpca_listing_of(kpca_files files, unsigned figure_parts)
+kpca_name_set kpca_name_set_of(kpca_files files, unsigned figure_parts)
 {
     static const char *const formats[KPCA_FORMATS] = {"png", "svg", "pdf"};
-    kpca_listing names = {0};
+    kpca_name_set names = {0};
     for (size_t i = 0; i < KPCA_FIGURES; i++) {
         for (size_t f = 0; f < KPCA_FORMATS && (kpca_figures[i].part & figure_parts); f++) {
             (void)snprintf(names.items[names.count++], KPCA_NAME_SIZE, "%s.%s",
@@ -81,18 +81,18 @@ kpca_listing kpca_listing_of(kpca_files files, unsigned figure_parts)
     }
     for (kpca_file file = 0; file < KPCA_FILES; file++) {
         if (kpca_files_have(files, file)) {
-            kpca_listing_add(&names, FILES[file].name);
+            kpca_name_set_add(&names, FILES[file].name);
         }
     }
     return names;
 }
 
-void kpca_listing_add(kpca_listing *names, const char *name)
+void kpca_name_set_add(kpca_name_set *names, const char *name)
 {
     (void)snprintf(names->items[names->count++], KPCA_NAME_SIZE, "%s", name);
 }
 
-bool kpca_listing_has(const kpca_listing *names, const char *name)
+bool kpca_name_set_has(const kpca_name_set *names, const char *name)
 {
     for (size_t i = 0; i < names->count; i++) {
         if (strcmp(names->items[i], name) == 0) {

@@ -74,11 +74,11 @@ extern const kpca_figure kpca_figures[KPCA_FIGURES];
 typedef struct {
     size_t count;
     char items[KPCA_FILES + KPCA_FIGURES * KPCA_FORMATS + 1][KPCA_NAME_SIZE];
-} kpca_listing;
+} kpca_name_set;
 
 /* The names of these files, and of the figures of these parts in every format. */
-kpca_listing kpca_listing_of(kpca_files files, unsigned figure_parts);
-void kpca_listing_add(kpca_listing *names, const char *name);
-bool kpca_listing_has(const kpca_listing *names, const char *name);
+kpca_name_set kpca_name_set_of(kpca_files files, unsigned figure_parts);
+void kpca_name_set_add(kpca_name_set *names, const char *name);
+bool kpca_name_set_has(const kpca_name_set *names, const char *name);
 
 #endif

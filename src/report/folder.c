@@ -210,7 +210,7 @@ kpca_status kpca_folder_put(const kpca_folder *folder, const char *name, const k
 }
 
 /* In reverse, so that the summary, which is late in the list, leaves before the tables. */
-static int move_out(int directory, const kpca_listing *names)
+static int move_out(int directory, const kpca_name_set *names)
 {
     const int outgoing = make_inner(directory, OUTGOING);
     if (outgoing < 0) {
@@ -229,7 +229,7 @@ static int move_out(int directory, const kpca_listing *names)
 
 /* Nothing waits for the disk: only a power cut could lose what was written, the run is repeated
  * from its settings, and the checksums show the damage. */
-kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_listing *outgoing, kpca_error *err)
+kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_name_set *outgoing, kpca_error *err)
 {
     const int directory = folder->directory;
     int failure = kpca_interrupted(folder->destination) ? EINTR : move_out(directory, outgoing);

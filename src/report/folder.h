@@ -30,7 +30,7 @@ kpca_status kpca_folder_put(const kpca_folder *folder, const char *name, const k
                             uint32_t *checksum, kpca_error *err);
 
 /* Removes the outgoing files, where they exist, and puts the staged ones in place. */
-kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_listing *outgoing, kpca_error *err);
+kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_name_set *outgoing, kpca_error *err);
 
 /* Drops whatever was staged and not committed. */
 void kpca_folder_close(kpca_folder *folder);

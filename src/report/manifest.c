@@ -134,10 +134,10 @@ static bool is_folder(const kpca_folder *folder, const char *name)
 }
 
 static kpca_status check_vacancy(const kpca_folder *folder, const char *name,
-                                 const kpca_listing *outgoing, kpca_error *err)
+                                 const kpca_name_set *outgoing, kpca_error *err)
 {
     const char *directory = folder->destination->directory;
-    if (kpca_listing_has(outgoing, name) || !exists(folder, name)) {
+    if (kpca_name_set_has(outgoing, name) || !exists(folder, name)) {
         return KPCA_OK;
     }
     if (is_input(folder, name)) {
@@ -151,8 +151,8 @@ static kpca_status check_vacancy(const kpca_folder *folder, const char *name,
                      directory, name);
 }
 
-kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_listing *incoming,
-                                  kpca_listing *outgoing, kpca_manifest *kept, kpca_error *err)
+kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_name_set *incoming,
+                                  kpca_name_set *outgoing, kpca_manifest *kept, kpca_error *err)
 {
     kpca_status status = kpca_manifest_read(folder, kept, err);
     const unsigned parts = kpca_parts_of(kept->files);
@@ -163,12 +163,12 @@ kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_listing 
             kept->files &= ~kpca_file_bit(file);
         }
     }
-    const kpca_listing earlier = kpca_listing_of(kept->files, parts);
+    const kpca_name_set earlier = kpca_name_set_of(kept->files, parts);
     outgoing->count = 0;
     for (size_t i = 0; i < earlier.count; i++) {
         const char *name = earlier.items[i];
         if (exists(folder, name) && !is_folder(folder, name) && !is_input(folder, name)) {
-            kpca_listing_add(outgoing, name);
+            kpca_name_set_add(outgoing, name);
         }
     }
     for (kpca_file file = 0; file < KPCA_FILES; file++) {

@@ -26,8 +26,8 @@ kpca_status kpca_read_summary(const kpca_folder *folder, json_t **summary, kpca_
 
 /* Refuses to write `incoming` where that would replace an input or a file of the user's. Otherwise
  * lists what must go, and leaves in *kept the earlier files that stay because they are inputs. */
-kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_listing *incoming,
-                                  kpca_listing *outgoing, kpca_manifest *kept, kpca_error *err);
+kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_name_set *incoming,
+                                  kpca_name_set *outgoing, kpca_manifest *kept, kpca_error *err);
 
 /* Refuses a folder in which a file of the run is missing, or is not as the run wrote it. */
 kpca_status kpca_manifest_verify(const kpca_folder *folder, const kpca_manifest *manifest,

@@ -16,7 +16,7 @@ typedef struct {
     size_t rows;
     unsigned parts;
     kpca_folder folder;
-    kpca_listing outgoing;
+    kpca_name_set outgoing;
     kpca_manifest manifest;
 } results;
 
@@ -27,10 +27,10 @@ kpca_status kpca_destination_check(const kpca_destination *destination, kpca_err
         return status;
     }
     const unsigned parts = destination->experiment ? KPCA_PART_EXPERIMENT : KPCA_PART_ANALYSIS;
-    const kpca_listing incoming =
-        kpca_listing_of(kpca_files_of(parts), destination->figures ? parts : 0);
+    const kpca_name_set incoming =
+        kpca_name_set_of(kpca_files_of(parts), destination->figures ? parts : 0);
     kpca_folder folder;
-    kpca_listing outgoing;
+    kpca_name_set outgoing;
     kpca_manifest kept;
     status = kpca_folder_open(&folder, destination, err);
     if (status == KPCA_OK) {
@@ -62,7 +62,7 @@ static kpca_status begin(results *self, const kpca_destination *destination,
                          const kpca_runtime *runtime, kpca_error *err)
 {
     const kpca_files files = kpca_files_of(self->parts);
-    const kpca_listing incoming = kpca_listing_of(files, destination->figures ? self->parts : 0);
+    const kpca_name_set incoming = kpca_name_set_of(files, destination->figures ? self->parts : 0);
     self->folder = (kpca_folder){.directory = -1, .staging = -1};
 
     kpca_runtime writing = kpca_runtime_stage(runtime, "writing the results");
@@ -99,7 +99,7 @@ static kpca_status finish(results *self, json_t *summary, kpca_error *err)
         status = kpca_manifest_stage(&self->folder, &self->manifest, err);
     }
     if (status == KPCA_OK) {
-        kpca_listing_add(&self->outgoing, KPCA_MANIFEST_NAME);
+        kpca_name_set_add(&self->outgoing, KPCA_MANIFEST_NAME);
         status = kpca_folder_commit(&self->folder, &self->outgoing, err);
     }
     return status;
