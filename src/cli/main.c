@@ -1,0 +1,6 @@
+#include "cli/cli.h"
+
+int main(int argc, char **argv)
+{
+    return kpca_cli_run(argc, (const char *const *)argv);
+}
