@@ -5,6 +5,7 @@
 #include "analysis/geometry.h"
 #include "analysis/precomputed.h"
 #include "analysis/repeats.h"
+#include "analysis/row_order.h"
 #include "analysis/signal_test.h"
 #include "analysis/verdicts.h"
 #include "analysis/width_search.h"
@@ -17,8 +18,9 @@
 typedef struct {
     kpca_analysis *analysis;
     kpca_purpose purpose;
-    kpca_sample train, test; /* In the table's units. */
-    kpca_matrix test_x;      /* As the kernel sees them. */
+    kpca_sample train, test;   /* In the table's units. */
+    kpca_matrix test_x;        /* As the kernel sees them. */
+    kpca_sorted_sample sorted; /* What `train` points at. */
     kpca_repeats repeats;
     kpca_width_choice widths;
     const kpca_runtime *runtime;
@@ -102,6 +104,13 @@ static kpca_status apply_scaling(analysis_run *run, kpca_error *err)
         analysis->kernel.sigma = analysis->median_distance;
     }
     return status;
+}
+
+/* A precomputed kernel's columns are tied to the rows' order. */
+static kpca_status sort_rows(analysis_run *run, kpca_error *err)
+{
+    return is_precomputed(run->analysis) ? KPCA_OK
+                                         : kpca_sort_sample(&run->sorted, &run->train, err);
 }
 
 static kpca_status find_repeats(analysis_run *run, kpca_error *err)
@@ -274,14 +283,15 @@ static kpca_status describe_fit(analysis_run *run, kpca_error *err)
     }
     if (status == KPCA_OK && run->purpose == KPCA_TO_REPORT) {
         const kpca_runtime stage = kpca_runtime_stage(run->runtime, "fitting each row");
-        status = kpca_add_details(analysis, run->train, &stage, err);
+        status = kpca_add_details(analysis, run->train, run->sorted.order, &stage, err);
     }
     return status;
 }
 
 static kpca_status (*const steps[])(analysis_run *run, kpca_error *err) = {
-    check_problem,       find_repeats, prepare_inputs,         fit_linear_baseline, test_signal,
-    learn_column_widths, choose_width, fit_ridge_at_own_width, fit_components,      describe_fit,
+    check_problem,          sort_rows,      find_repeats,        prepare_inputs,
+    fit_linear_baseline,    test_signal,    learn_column_widths, choose_width,
+    fit_ridge_at_own_width, fit_components, describe_fit,
 };
 
 kpca_status kpca_analyze(kpca_analysis *analysis, kpca_sample train, kpca_sample test,
@@ -310,6 +320,7 @@ kpca_status kpca_analyze(kpca_analysis *analysis, kpca_sample train, kpca_sample
         status = steps[i](&run, err);
     }
     kpca_matrix_free(&run.test_x);
+    kpca_sorted_sample_free(&run.sorted);
     free(run.repeats.rows);
     if (status == KPCA_OK) {
         kpca_judge_analysis(analysis, notes);

@@ -53,7 +53,7 @@ typedef struct {
     kpca_options options;
     size_t n, p, n_test;
     kpca_scaling scaling;
-    kpca_matrix x;      /* The training inputs as the kernel sees them. */
+    kpca_matrix x;      /* The training inputs as the kernel sees them, rows sorted. */
     kpca_kernel kernel; /* With the width in use; sigma is NaN if it has none. */
     double median_distance;
     double *column_widths; /* p of them in standardized units if learned, else NULL. Then the

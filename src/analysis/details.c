@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "regression/scores.h"
-#include "regression/truncation.h"
+#include "regression/target.h"
 
 #include <math.h>
 
@@ -15,6 +15,7 @@ typedef struct {
     kpca_target target;
     size_t components;
     double factors[SHOWN_SCORES];
+    const size_t *order;
     const kpca_row_details *rows;
 } row_visit;
 
@@ -22,18 +23,25 @@ static void visit_rows(void *state, const kpca_block *block)
 {
     const row_visit *visit = state;
     const kpca_row_details *rows = visit->rows;
-    kpca_truncation_rows(&visit->target, visit->components, block, rows->fit, rows->loo_residual,
-                         rows->leverage);
-    for (size_t i = 0; i < rows->scores.cols; i++) {
-        double *scores = kpca_column(&rows->scores, i) + block->first;
-        for (size_t j = 0; j < block->q.rows; j++) {
-            scores[j] = visit->factors[i] * kpca_view_column(block->q, i)[j];
+    const double least = kpca_least_slack(visit->target.spectrum, visit->components);
+    kpca_block_fit fit;
+    kpca_block_fit_start(&fit, &visit->target, block);
+    kpca_block_fit_add(&fit, &visit->target, block, 0, visit->components);
+    for (size_t j = 0; j < fit.rows; j++) {
+        const size_t row = visit->order ? visit->order[block->first + j] : block->first + j;
+        rows->fit[row] = visit->target.y[block->first + j] - fit.residual[j];
+        rows->loo_residual[row] = fit.slack[j] < least ? NAN : fit.residual[j] / fit.slack[j];
+        rows->leverage[row] = 1 - fit.slack[j];
+        for (size_t i = 0; i < rows->scores.cols; i++) {
+            kpca_column(&rows->scores, i)[row] =
+                visit->factors[i] * kpca_view_column(block->q, i)[j];
         }
     }
 }
 
 static kpca_status add_rows(kpca_row_details *rows, const kpca_variant_result *result,
-                            const double *y, const kpca_runtime *runtime, kpca_error *err)
+                            const double *y, const size_t *order, const kpca_runtime *runtime,
+                            kpca_error *err)
 {
     const kpca_spectrum *spectrum = &result->spectrum;
     const size_t n = spectrum->x.rows;
@@ -46,6 +54,7 @@ static kpca_status add_rows(kpca_row_details *rows, const kpca_variant_result *r
     }
     row_visit visit = {.target = {spectrum, y, result->intercept, result->z},
                        .components = result->components,
+                       .order = order,
                        .rows = rows};
     kpca_status status = kpca_matrix_new(&rows->scores, n, scores, err);
     if (status == KPCA_OK) {
@@ -105,11 +114,11 @@ static kpca_status add_curve(kpca_analysis *analysis, const double *x, const kpc
     return status;
 }
 
-kpca_status kpca_add_details(kpca_analysis *analysis, kpca_sample train,
+kpca_status kpca_add_details(kpca_analysis *analysis, kpca_sample train, const size_t *order,
                              const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_status status = add_rows(&analysis->rows, &analysis->pipeline.variants[KPCA_CENTERED],
-                                  train.y, runtime, err);
+                                  train.y, order, runtime, err);
     if (status == KPCA_OK && analysis->p == 1) {
         const kpca_runtime ending = kpca_runtime_part(runtime, 1, 1);
         status = add_curve(analysis, train.x.data, &ending, err);

@@ -4,8 +4,9 @@
 
 #include "analysis/analysis.h"
 
-/* Fills the analysis's rows and curve; `train` is in the table's units. */
-kpca_status kpca_add_details(kpca_analysis *analysis, kpca_sample train,
+/* Fills the analysis's rows and curve; `train` is in the table's units, and its row j was the
+ * caller's row order[j], or j if order is NULL. */
+kpca_status kpca_add_details(kpca_analysis *analysis, kpca_sample train, const size_t *order,
                              const kpca_runtime *runtime, kpca_error *err);
 
 #endif

@@ -1,22 +1,11 @@
 #include "analysis/repeats.h"
 
+#include "analysis/row_order.h"
 #include "base/memory.h"
 
 enum {
     FEW_VALUES = 12
 };
-
-static int by_inputs_then_target(const void *left, const void *right, void *state)
-{
-    const kpca_sample *sample = state;
-    const size_t i = *(const size_t *)left;
-    const size_t j = *(const size_t *)right;
-    int order = kpca_compare_rows(sample->x, i, j);
-    if (order == 0) {
-        order = kpca_compare_rows(kpca_view_of_vector(sample->y, sample->x.rows), i, j);
-    }
-    return order != 0 ? order : (i > j) - (i < j);
-}
 
 static bool takes_few_values(const double *y, size_t n)
 {
@@ -39,17 +28,13 @@ static bool takes_few_values(const double *y, size_t n)
 kpca_status kpca_find_repeats(kpca_repeats *repeats, kpca_sample sample, kpca_error *err)
 {
     const size_t n = sample.x.rows;
-    size_t *order = kpca_alloc(n, sizeof *order);
+    size_t *order = kpca_sort_rows(sample);
     bool *first = kpca_alloc(n, sizeof *first);
     *repeats = (kpca_repeats){.rows = order};
     if (!order || !first) {
         free(first);
         return kpca_out_of_memory(err);
     }
-    for (size_t j = 0; j < n; j++) {
-        order[j] = j;
-    }
-    qsort_r(order, n, sizeof *order, by_inputs_then_target, &sample);
     for (size_t k = 0; k < n; k++) {
         const bool new_input = k == 0 || kpca_compare_rows(sample.x, order[k - 1], order[k]) != 0;
         repeats->distinct_inputs += new_input;

@@ -72,18 +72,3 @@ void kpca_truncation_visit_new(void *state, const kpca_block *block)
         own_sums(sweep, block, KPCA_SUM_WRONG_SIGNS)[d] += wrong;
     }
 }
-
-void kpca_truncation_rows(const kpca_target *target, size_t d, const kpca_block *block, double *fit,
-                          double *loo_residual, double *leverage)
-{
-    const double least = kpca_least_slack(target->spectrum, d);
-    kpca_block_fit rows;
-    kpca_block_fit_start(&rows, target, block);
-    kpca_block_fit_add(&rows, target, block, 0, d);
-    for (size_t j = 0; j < rows.rows; j++) {
-        const size_t row = block->first + j;
-        fit[row] = target->y[row] - rows.residual[j];
-        loo_residual[row] = rows.slack[j] < least ? NAN : rows.residual[j] / rows.slack[j];
-        leverage[row] = 1 - rows.slack[j];
-    }
-}

@@ -28,9 +28,4 @@ void kpca_truncation_finish(kpca_truncation_sweep *sweep);
 void kpca_truncation_visit_training(void *sweep, const kpca_block *block);
 void kpca_truncation_visit_new(void *sweep, const kpca_block *block);
 
-/* Writes fit, leave-one-out residual (NaN where lost in rounding) and leverage with d components,
- * for the block's rows among all n. */
-void kpca_truncation_rows(const kpca_target *target, size_t d, const kpca_block *block, double *fit,
-                          double *loo_residual, double *leverage);
-
 #endif

@@ -66,8 +66,9 @@ static kpca_status factorize(low_rank *state, const kpca_runtime *runtime, kpca_
     kpca_pivots *pivots = &state->pivots;
     const bool sampled = kpca_pivots_need_sample(pivots);
     const double n = (double)pivots->x.rows;
-    /* Small problems have a low threshold to get under; a sample flatters the pivots it gave. */
-    const double tolerance = fmin(KPCA_EXACT_TRACE, n * DBL_EPSILON) * (sampled ? 0.2 : 0.9);
+    /* Well below what counts as exact: a sample flatters the pivots it gave, and with all the rows
+     * at hand rounding error is near. Small problems have a low threshold to get under. */
+    const double tolerance = fmin(n * DBL_EPSILON, KPCA_EXACT_TRACE / (sampled ? 5 : 50));
     const kpca_pivot_goal goal = {pivots->cap, tolerance, state->solve->only_exact};
 
     const double pool = fmin(n, 6.0 * (double)pivots->cap);

@@ -83,6 +83,39 @@ static void a_large_table_is_scanned_on_a_sample_and_confirmed(void **state)
     free_sample(&train);
 }
 
+/* Past 2000 rows the median distance, the scan and the pivots all come from samples. */
+static void the_order_of_a_large_table_changes_nothing(void **state)
+{
+    (void)state;
+    enum {
+        ROWS = 2100
+    };
+    owned_sample train = draw_sample(ROWS, 2, wave_target, 0.1, 1);
+    size_t backward[ROWS];
+    for (size_t j = 0; j < ROWS; j++) {
+        backward[j] = ROWS - 1 - j;
+    }
+    owned_sample reversed;
+    assert_ok(kpca_matrix_gather(&reversed.x, kpca_view_of(&train.x), backward, ROWS, NULL));
+    assert_ok(kpca_matrix_gather(&reversed.y, kpca_view_of(&train.y), backward, ROWS, NULL));
+    kpca_options options = default_options();
+    options.solver = KPCA_SOLVER_LOW_RANK;
+    options.rank = 30;
+    kpca_analysis first;
+    kpca_analysis second;
+    analyze(&first, &train, NULL, &options);
+    analyze(&second, &reversed, NULL, &options);
+    assert_close(first.kernel.sigma, second.kernel.sigma, 0);
+    for (size_t j = 0; j < ROWS; j++) {
+        assert_close(first.rows.fit[j], second.rows.fit[backward[j]], 1e-12);
+        assert_close(first.rows.fit[j], train.y.data[j], 0.6);
+    }
+    kpca_analysis_free(&first);
+    kpca_analysis_free(&second);
+    free_sample(&train);
+    free_sample(&reversed);
+}
+
 static void the_likelihood_has_the_gradient_it_reports(void **state)
 {
     (void)state;
@@ -136,6 +169,7 @@ int main(void)
         cmocka_unit_test(each_estimator_gets_the_best_width_of_the_scan),
         cmocka_unit_test(the_scan_goes_on_below_its_first_octave),
         cmocka_unit_test(a_large_table_is_scanned_on_a_sample_and_confirmed),
+        cmocka_unit_test(the_order_of_a_large_table_changes_nothing),
         cmocka_unit_test(the_likelihood_has_the_gradient_it_reports),
         cmocka_unit_test(learned_widths_rank_the_inputs),
     };
