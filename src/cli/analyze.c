@@ -73,7 +73,9 @@ kpca_status kpca_command_analyze(kpca_invocation *call, kpca_error *err)
                                           .figures = !kpca_given(arguments, KPCA_OPT_NO_FIGURES)};
     kpca_status status = kpca_study_start(&study, arguments, err);
     if (status == KPCA_OK) {
+        (void)kpca_signals_defer(); /* The check makes a trial folder. */
         status = kpca_destination_check(&destination, err);
+        kpca_signals_resume();
     }
     if (status == KPCA_OK) {
         status = kpca_study_run(&study, KPCA_TO_REPORT, call, err);

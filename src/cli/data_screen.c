@@ -43,11 +43,14 @@ static void write_two_component(kpca_text *text, const kpca_variant_result *resu
 
 static void write_noise(kpca_text *text, const kpca_variant_result *result)
 {
-    const kpca_noise *noise = &result->noise;
-    kpca_text_add(text, kpca_figure_of(noise->sd).text);
-    if (!isnan(noise->sd)) {
-        kpca_text_printf(text, " (%s to %s)", kpca_figure_of(noise->low).text,
-                         kpca_figure_of(noise->high).text);
+    kpca_text_add(text, kpca_figure_of(result->noise.sd).text);
+}
+
+static void write_noise_interval(kpca_text *text, const kpca_variant_result *result)
+{
+    kpca_text_add(text, kpca_figure_of(result->noise.low).text);
+    if (!isnan(result->noise.low)) {
+        kpca_text_printf(text, " to %s", kpca_figure_of(result->noise.high).text);
     }
 }
 
@@ -71,9 +74,9 @@ static void add_dimensions(kpca_text *text, const kpca_analysis *analysis)
                      write_components);
     add_side_by_side(text, analysis, "  within one standard error of the best", write_range);
     add_side_by_side(text, analysis, "  by the two-component estimate", write_two_component);
-    add_side_by_side(text, analysis, "Noise sd, with a 95% interval", write_noise);
-    kpca_text_add(text, "  in the target's units; signal that the kernel cannot resolve counts as "
-                        "noise\n");
+    add_side_by_side(text, analysis, "Noise sd, in the target's units", write_noise);
+    add_side_by_side(text, analysis, "  95% interval", write_noise_interval);
+    kpca_text_add(text, "  (signal that the kernel cannot resolve counts as noise)\n");
 }
 
 static void add_error_heading(kpca_text *text, const kpca_data_run *run)

@@ -28,7 +28,9 @@ kpca_status kpca_command_experiment(kpca_invocation *call, kpca_error *err)
     const char *out = call->arguments.values[KPCA_OPT_OUT].text;
     const kpca_destination destination = {.directory = out ? out : KPCA_RESULTS_FOLDER,
                                           .experiment = true};
+    (void)kpca_signals_defer(); /* The check makes a trial folder. */
     kpca_status status = kpca_destination_check(&destination, err);
+    kpca_signals_resume();
     if (status != KPCA_OK) {
         return status;
     }

@@ -60,22 +60,16 @@ unsigned kpca_parts_of(kpca_files files);
 /* scripts/NAME.gp draws NAME.png, NAME.svg and NAME.pdf. */
 typedef struct {
     const char *name;
-    unsigned parts;
-} kpca_drawing;
-
-typedef struct {
-    const char *extension;
-    const char *ending; /* What a whole file ends in, but for newlines. */
-} kpca_format;
+    kpca_part part;
+} kpca_figure;
 
 enum {
-    KPCA_FIGURES = 13,
+    KPCA_FIGURES = 14,
     KPCA_FORMATS = 3,
     KPCA_NAME_SIZE = 32
 };
 
-extern const kpca_drawing kpca_figures[KPCA_FIGURES];
-extern const kpca_format kpca_formats[KPCA_FORMATS];
+extern const kpca_figure kpca_figures[KPCA_FIGURES];
 
 typedef struct {
     size_t count;
