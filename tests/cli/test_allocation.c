@@ -1,0 +1,199 @@
+/* Fails each allocation of each command in turn. The program runs inside this process, so that a
+ * sanitizer's report at exit covers every run. */
+#include "cli/cli.h"
+#include "support/outcome.h"
+#include "support/sample_files.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void *__wrap_malloc(size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *block, size_t size);
+
+static atomic_size_t allocations;
+static size_t first_doomed, last_doomed; /* Counted from 1; both 0 for none. */
+
+static bool fails(void)
+{
+    const size_t number = ++allocations;
+    const bool doomed = number >= first_doomed && number <= last_doomed;
+    errno = doomed ? ENOMEM : errno;
+    return doomed;
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return fails() ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return fails() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    return fails() ? NULL : __real_realloc(block, size);
+}
+
+typedef struct {
+    int status;
+    size_t allocations;
+    char out[1 << 14], err[1 << 12];
+} outcome;
+
+/* Sends a descriptor to memory, and returns a copy of what it was. */
+static int capture(int descriptor)
+{
+    const int former = dup(descriptor);
+    const int memory = memfd_create("captured", 0);
+    assert_true(former >= 0 && dup2(memory, descriptor) >= 0 && close(memory) == 0);
+    return former;
+}
+
+static void release(int descriptor, int former, char *text, size_t size)
+{
+    const ssize_t length = pread(descriptor, text, size, 0);
+    assert_true(dup2(former, descriptor) >= 0 && close(former) == 0);
+    assert_in_range(length, 0, size - 1);
+    text[length] = '\0';
+}
+
+static void run_here(const char *const *arguments, size_t first, size_t last, outcome *result)
+{
+    const char *argv[32] = {"kpca-repro", "--threads=1"};
+    int argc = 2;
+    while (*arguments) {
+        argv[argc++] = *arguments++;
+    }
+    const int out = capture(STDOUT_FILENO);
+    const int err = capture(STDERR_FILENO);
+    allocations = 0;
+    first_doomed = first;
+    last_doomed = last;
+    result->status = kpca_cli_run(argc, argv);
+    first_doomed = last_doomed = 0;
+    result->allocations = allocations;
+    release(STDERR_FILENO, err, result->err, sizeof result->err);
+    release(STDOUT_FILENO, out, result->out, sizeof result->out);
+}
+
+static uint64_t run_unharmed(const char *const *arguments, outcome *result)
+{
+    run_here(arguments, 0, 0, result);
+    if (result->status != 0) {
+        fail_msg("%s", result->err);
+    }
+    return fingerprint("kept");
+}
+
+static bool is_clean_failure(const outcome *result)
+{
+    const char *newline = strchr(result->err, '\n');
+    return result->status == 1 && strstr(result->err, "memory") && newline && newline[1] == '\0';
+}
+
+/* `earlier` leaves other files in the folder `kept` than `arguments` does. Every seventh failure
+ * is repeated with memory that never comes back. */
+static void sweep(const char *const *earlier, const char *const *arguments)
+{
+    static outcome right;
+    static outcome harmed;
+    (void)run_unharmed(earlier, &harmed);
+    const uint64_t right_files = run_unharmed(arguments, &right);
+    uint64_t earlier_files = run_unharmed(earlier, &harmed);
+
+    size_t failures = 0;
+    const size_t total = right.allocations;
+    for (size_t i = 0; i < total + total / 7; i++) {
+        const size_t first = i < total ? i + 1 : 7 * (i - total + 1);
+        run_here(arguments, first, i < total ? first : SIZE_MAX, &harmed);
+        const uint64_t files = fingerprint("kept");
+        const bool succeeded = harmed.status == 0 && files == right_files &&
+                               strcmp(harmed.out, right.out) == 0 &&
+                               strcmp(harmed.err, right.err) == 0;
+        if (!succeeded && !(is_clean_failure(&harmed) && files == earlier_files)) {
+            fail_msg("allocation %zu of %zu: status %d, earlier files %s\n%s%s", first, total,
+                     harmed.status, files == earlier_files ? "whole" : "gone", harmed.out,
+                     harmed.err);
+        }
+        failures += !succeeded;
+        earlier_files = succeeded ? run_unharmed(earlier, &harmed) : earlier_files;
+    }
+    assert_true(failures > total / 2);
+}
+
+#define EARLIER_EXPERIMENT LIST("--out=kept", "--n=3")
+#define EARLIER_ANALYSIS LIST("analyze", "sinc.csv", "--out=kept", "--no-figures", "--sigma=3")
+#define EARLIER_MODEL LIST("fit", "sinc.csv", "--model=kept/m", "--sigma=3")
+
+static void the_experiment(void **state)
+{
+    (void)state;
+    sweep(EARLIER_EXPERIMENT, LIST("--out=kept", "--n=8", "--trials=2"));
+    sweep(EARLIER_EXPERIMENT, LIST("--out=kept", "--n=8", "--kernel=linear", "--json"));
+    sweep(EARLIER_EXPERIMENT, LIST("--out=kept", "--n=8", "--solver=low-rank", "--rank=5"));
+}
+
+static void analyze(void **state)
+{
+    (void)state;
+    sweep(EARLIER_ANALYSIS, LIST("analyze", "sinc.csv", "--out=kept", "--no-figures"));
+    sweep(EARLIER_ANALYSIS, LIST("analyze", "mixed.csv", "--out=kept", "--no-figures", "--signal=g",
+                                 "--holdout=0.2", "--sigma=2", "--solver=tridiagonal", "--json"));
+}
+
+static void fit(void **state)
+{
+    (void)state;
+    sweep(EARLIER_MODEL, LIST("fit", "classes.csv", "--model=kept/m", "--sigma=per-column"));
+    sweep(EARLIER_MODEL, LIST("fit", "mixed.csv", "--model=kept/m", "--test=mixed.csv", "--sigma=2",
+                              "--estimator=ridge", "--solver=low-rank", "--json"));
+    sweep(EARLIER_MODEL, LIST("fit", "kernel.csv", "--model=kept/m", "--kernel=precomputed"));
+}
+
+static void predict_and_transform(void **state)
+{
+    (void)state;
+    sweep(LIST("fit", "classes.csv", "--model=kept/m"), LIST("predict", "kept/m", "classes.csv"));
+    sweep(LIST("fit", "mixed.csv", "--model=kept/m"), LIST("transform", "kept/m", "mixed.csv"));
+}
+
+static void help(void **state)
+{
+    (void)state;
+    sweep(LIST("--version"), LIST("analyze", "--help"));
+}
+
+static int setup(void **state)
+{
+    json_set_alloc_funcs(__wrap_malloc, free);
+    if (scratch_setup(state) != 0 || chdir(scratch_path(".")) != 0) {
+        return -1;
+    }
+    (void)sample_write("sinc.csv", SAMPLE_SINC, 12, 1);
+    (void)sample_write("mixed.csv", SAMPLE_MIXED, 12, 1);
+    (void)sample_write("classes.csv", SAMPLE_CLASSES, 12, 1);
+    (void)scratch_write("kernel.csv", "2,1,0,4\n1,2,1,7\n0,1,2,13\n");
+    return mkdir("kept", 0777);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_experiment),        cmocka_unit_test(analyze), cmocka_unit_test(fit),
+        cmocka_unit_test(predict_and_transform), cmocka_unit_test(help),
+    };
+    return cmocka_run_group_tests(tests, setup, scratch_teardown);
+}
