@@ -108,23 +108,33 @@ static bool read_number(kpca_cell *cell, const char *text, const char *plain,
     return by_point || by_comma;
 }
 
+/* Most words have no digit, and need no closer look. */
+static bool may_hold_digit(const char *text)
+{
+    while (*text != '\0' && !kpca_is_digit(*text) && kpca_is_ascii(*text)) {
+        text++;
+    }
+    return *text != '\0';
+}
+
 static void read_unusual(kpca_cell *cell, const char *text, kpca_notation *notation)
 {
+    cell->kind = is_missing(text) ? KPCA_CELL_MISSING : KPCA_CELL_WORD;
+    if (!may_hold_digit(text)) {
+        return;
+    }
     char buffer[KPCA_PLAIN_SIZE] = "";
     const char *plain = kpca_copy_as_plain(text, buffer) ? buffer : NULL;
-    if (is_missing(text)) {
-        cell->kind = KPCA_CELL_MISSING;
-        return;
-    }
-    if (read_number(cell, text, plain, notation)) {
-        cell->kind = cell->unit[0] ? KPCA_CELL_QUANTITY : KPCA_CELL_NUMBER;
-        return;
-    }
     const kpca_date_result date =
         plain ? kpca_read_date(plain, &notation->dates, &cell->value) : KPCA_NO_DATE;
-    cell->kind = date == KPCA_NO_DATE ? KPCA_CELL_WORD : KPCA_CELL_DATE;
-    cell->ambiguous = date == KPCA_DATE_OF_EITHER_ORDER;
-    cell->unit[0] = '\0';
+    if (date != KPCA_NO_DATE) {
+        cell->kind = KPCA_CELL_DATE;
+        cell->ambiguous = date == KPCA_DATE_OF_EITHER_ORDER;
+    } else if (read_number(cell, text, plain, notation)) {
+        cell->kind = cell->unit[0] ? KPCA_CELL_QUANTITY : KPCA_CELL_NUMBER;
+    } else {
+        cell->unit[0] = '\0';
+    }
 }
 
 void kpca_read_cell(kpca_cell *cell, const char *text, kpca_notation *notation)
@@ -156,7 +166,7 @@ bool kpca_read_integer(const char *text, double *value)
 {
     const char *digits = text + (*text == '-' || *text == '+');
     kpca_number number;
-    if (digits[strspn(digits, "0123456789")] != '\0' || !kpca_scan_number(text, '.', &number)) {
+    if (digits[kpca_digit_run(digits)] != '\0' || !kpca_scan_number(text, '.', &number)) {
         return false;
     }
     *value = number.value;

@@ -30,7 +30,11 @@ static bool take(const char **at, const char *text)
 
 static void skip_any(const char **at, const char *characters)
 {
-    *at += strspn(*at, characters);
+    for (const char *c = characters; *c != '\0';) {
+        const bool found = **at == *c;
+        *at += found;
+        c = found ? characters : c + 1;
+    }
 }
 
 static part take_digits(const char **at, int most)
@@ -50,7 +54,7 @@ static int take_name(const char **at, const char *const *names)
     while (kpca_is_letter((*at)[length])) {
         length++;
     }
-    for (int i = 0; names[i]; i++) {
+    for (int i = 0; length > 0 && names[i]; i++) {
         size_t same = 0;
         while (same < length && ((*at)[same] | 0x20) == names[i][same]) {
             same++;
@@ -123,7 +127,7 @@ static bool take_clock(const char **at, bool compact, double *clock)
 
 static bool starts_clock(const char *at)
 {
-    const size_t digits = strspn(at, "0123456789");
+    const size_t digits = kpca_digit_run(at);
     return digits >= 1 && digits <= 2 && at[digits] == ':';
 }
 
@@ -182,7 +186,7 @@ static bool read_spelling(const char *at, spelling *date)
     if (take_name(&at, weekdays)) {
         skip_any(&at, ",. ");
     }
-    const bool compact = strspn(at, "0123456789") == 8 && at[8] == 'T';
+    const bool compact = kpca_digit_run(at) == 8 && at[8] == 'T';
     if (compact) {
         for (; date->count < 3; date->count++) {
             date->parts[date->count] = take_digits(&at, date->count == 0 ? 4 : 2);

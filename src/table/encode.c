@@ -5,6 +5,8 @@
 #include "table/levels.h"
 #include "table/limits.h"
 
+#include <math.h>
+
 static int compare_strings(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -37,12 +39,11 @@ static kpca_status find_levels(const kpca_plan *plan, kpca_coded_column *coded, 
     kpca_status status = KPCA_OK;
     if (!seen) {
         status = kpca_out_of_memory(err);
-    } else if (count > KPCA_MAX_NAMED_LEVELS) {
-        status = kpca_fail(err, KPCA_ERR_INPUT,
-                           "%s: column %s has %zu categories, past the limit of %d; take it out of "
-                           "--columns",
-                           plan->store.file.text, kpca_quoted(coded->name).text, count,
-                           KPCA_MAX_NAMED_LEVELS);
+    } else if (count > KPCA_MAX_NAMED_LEVELS || column->overflowed) {
+        status = kpca_fail(
+            err, KPCA_ERR_INPUT,
+            "%s: column %s has more categories than the limit of %d; take it out of --columns",
+            plan->store.file.text, kpca_quoted(coded->name).text, KPCA_MAX_NAMED_LEVELS);
     } else {
         status = copy_levels(coded, &column->texts, seen, count, err);
     }
@@ -164,41 +165,67 @@ static kpca_status start_rows(const kpca_plan *plan, const kpca_row_list *list,
     return kpca_matrix_new(&rows->x, list->count, kpca_coding_width(coding), err);
 }
 
-static void fill_input(const kpca_stored_column *column, const kpca_coded_column *coded,
-                       const kpca_row_list *list, double *out, kpca_unseen *unseen)
+/* A category's cells become the numbers of its levels, level_count standing for none. */
+static kpca_status number_levels(kpca_stored_column *column, const kpca_coded_column *coded,
+                                 const kpca_row_list *test, kpca_unseen *unseen, kpca_error *err)
 {
-    if (coded->kind != KPCA_COLUMN_CATEGORY) {
-        gather(out, column->cells, list);
-        return;
+    size_t *levels = kpca_alloc(column->texts.count, sizeof *levels);
+    if (!levels) {
+        return kpca_out_of_memory(err);
     }
+    for (size_t k = 0; k < column->texts.count; k++) {
+        levels[k] = kpca_find_exact_level(coded, kpca_dictionary_at(&column->texts, k));
+    }
+    for (size_t k = 0; k < test->count; k++) {
+        const size_t text = (size_t)column->cells[test->rows[k]];
+        if (levels[text] == coded->level_count) {
+            kpca_unseen_add(unseen, coded, kpca_dictionary_at(&column->texts, text));
+        }
+    }
+    for (size_t i = 0; i < column->length; i++) {
+        if (!isnan(column->cells[i])) {
+            column->cells[i] = (double)levels[(size_t)column->cells[i]];
+        }
+    }
+    free(levels);
+    return KPCA_OK;
+}
+
+static void fill_input(const double *cells, const kpca_coded_column *coded,
+                       const kpca_row_list *list, kpca_matrix *x, size_t first)
+{
     for (size_t k = 0; k < list->count; k++) {
-        const char *text = kpca_dictionary_at(&column->texts, (size_t)column->cells[list->rows[k]]);
-        const size_t level = kpca_find_level(coded, column->notation, text, column->notation);
-        if (level < coded->level_count) {
-            out[k + level * list->count] = 1;
-        } else {
-            kpca_unseen_add(unseen, coded, text);
+        const double cell = cells[list->rows[k]];
+        if (coded->kind != KPCA_COLUMN_CATEGORY) {
+            kpca_column(x, first)[k] = cell;
+        } else if ((size_t)cell < coded->level_count) {
+            kpca_column(x, first + (size_t)cell)[k] = 1;
         }
     }
 }
 
 /* Each stored column is freed once copied, so the table is never in memory twice. */
-static void fill_inputs(kpca_plan *plan, kpca_dataset *dataset)
+static kpca_status fill_inputs(kpca_plan *plan, kpca_dataset *dataset, kpca_error *err)
 {
     kpca_unseen unseen = {0};
     size_t first = 0;
     for (size_t i = 0; i < dataset->coding.input_count; i++) {
         const kpca_coded_column *coded = &dataset->coding.inputs[i];
         kpca_stored_column *column = &plan->store.columns[coded->position];
-        fill_input(column, coded, &plan->train, kpca_column(&dataset->train.x, first), &unseen);
-        if (plan->test.count > 0) {
-            fill_input(column, coded, &plan->test, kpca_column(&dataset->test.x, first), &unseen);
+        if (coded->kind == KPCA_COLUMN_CATEGORY) {
+            const kpca_status status = number_levels(column, coded, &plan->test, &unseen, err);
+            if (status != KPCA_OK) {
+                return status;
+            }
         }
+        fill_input(column->cells, coded, &plan->train, &dataset->train.x, first);
+        fill_input(column->cells, coded, &plan->test, &dataset->test.x, first);
         free(column->cells);
         column->cells = NULL;
         first += kpca_coded_width(coded);
     }
     kpca_unseen_note(&unseen, plan->notes);
+    return KPCA_OK;
 }
 
 kpca_status kpca_encode(kpca_plan *plan, kpca_dataset *dataset, kpca_error *err)
@@ -221,7 +248,7 @@ kpca_status kpca_encode(kpca_plan *plan, kpca_dataset *dataset, kpca_error *err)
     }
     if (status == KPCA_OK) {
         note_recoded(plan, coding);
-        fill_inputs(plan, dataset);
+        status = fill_inputs(plan, dataset, err);
     }
     return status;
 }

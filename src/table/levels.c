@@ -42,12 +42,16 @@ const char *kpca_level_key(const char *text, kpca_notation notation, char buffer
     return buffer;
 }
 
-static size_t find_exact(const kpca_coded_column *column, const char *text)
+size_t kpca_find_exact_level(const kpca_coded_column *column, const char *text)
 {
     size_t low = 0, high = column->level_count;
     while (high - low > 2) { /* Two class labels may be in numeric order instead. */
         const size_t middle = low + (high - low) / 2;
-        *(strcmp(column->levels[middle], text) <= 0 ? &low : &high) = middle;
+        if (strcmp(column->levels[middle], text) <= 0) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     for (; low < high; low++) {
         if (strcmp(column->levels[low], text) == 0) {
@@ -80,7 +84,7 @@ size_t kpca_find_level(const kpca_coded_column *column, kpca_notation trained, c
                        kpca_notation notation)
 {
     const size_t none = column->level_count;
-    size_t found = find_exact(column, text);
+    size_t found = kpca_find_exact_level(column, text);
     if (found != none) {
         return found;
     }

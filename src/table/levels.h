@@ -12,8 +12,10 @@
  * Points to `text` or into `buffer`. */
 const char *kpca_level_key(const char *text, kpca_notation notation, char buffer[KPCA_PLAIN_SIZE]);
 
-/* The level of the column that the text spells, if need be in another case; or level_count.
- * `trained` is the notation of the levels. */
+/* The level that is spelled so, or level_count. */
+size_t kpca_find_exact_level(const kpca_coded_column *column, const char *text);
+
+/* The same for any spelling. `trained` is the notation of the levels. */
 size_t kpca_find_level(const kpca_coded_column *column, kpca_notation trained, const char *text,
                        kpca_notation notation);
 

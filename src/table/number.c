@@ -22,7 +22,7 @@ typedef struct {
     long exponent;
 } decimal;
 
-static const char *scan_digits(const char *at, decimal *d)
+static inline const char *scan_digits(const char *at, decimal *d)
 {
     uint64_t mantissa = d->mantissa;
     while (d->digits == 0 && *at == '0') {
@@ -37,20 +37,15 @@ static const char *scan_digits(const char *at, decimal *d)
     return at;
 }
 
-static size_t digit_run(const char *at)
-{
-    return strspn(at, "0123456789");
-}
-
 /* Groups of three after one kind of separator; in India, 12,34,567. */
 static const char *scan_groups(const char *at, decimal *d)
 {
     const char separator = *at, *end = at;
-    while (separator == ',' && *end == ',' && digit_run(end + 1) == 2 && at - d->start <= 2) {
+    while (separator == ',' && *end == ',' && kpca_digit_run(end + 1) == 2 && at - d->start <= 2) {
         end += 3;
     }
     const char *last = NULL;
-    while (*end == separator && digit_run(end + 1) == 3) {
+    while (*end == separator && kpca_digit_run(end + 1) == 3) {
         last = end += 4;
     }
     while (last && at < last) {
@@ -66,8 +61,8 @@ static const char *scan_exponent(const char *at, bool has_fraction, decimal *d)
     const char *digits = sign + (*sign == '-' || *sign == '+');
 
     /* Fortran drops the letter to make room for a third digit: 0.1234-100. */
-    const bool bare = has_fraction && digits != at && digit_run(digits) == 3 && *digits >= '1' &&
-                      *digits <= '3' && d->exponent <= -3;
+    const bool bare = has_fraction && digits != at && kpca_digit_run(digits) == 3 &&
+                      *digits >= '1' && *digits <= '3' && d->exponent <= -3;
     if (!kpca_is_digit(*digits) || !(lettered || bare)) {
         return at;
     }
@@ -111,8 +106,9 @@ static double convert(const decimal *d)
     if (d->digits == 0) {
         return 0;
     }
+
     if (FLT_EVAL_METHOD == 0 && d->digits <= 15 && scale <= 22) {
-        const double mantissa = (double)d->mantissa, power = (double)powers[scale];
+        const double mantissa = (double)(int64_t)d->mantissa, power = (double)powers[scale];
         return d->exponent < 0 ? mantissa / power : mantissa * power;
     }
     if ((LDBL_MANT_DIG == 64 || LDBL_MANT_DIG == 113) && d->digits <= EXACT_DIGITS && scale <= 27) {
@@ -135,6 +131,10 @@ const char *kpca_scan_number(const char *text, char mark, kpca_number *number)
     const char *at = scan_digits(d.start, &d);
     const bool has_whole = at != d.start;
     number->marked = false;
+    if (*at == '\0' && d.digits <= 15 && has_whole) { /* The commonest case, and exact. */
+        number->value = *text == '-' ? -(double)(int64_t)d.mantissa : (double)(int64_t)d.mantissa;
+        return at;
+    }
     if ((*at == other_mark || *at == ' ' || *at == '\'') && has_whole && at - d.start <= 3 &&
         *d.start != '0') {
         const char *separator = at;

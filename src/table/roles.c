@@ -2,13 +2,14 @@
 #include "table/plan.h"
 
 #include "base/memory.h"
+#include "table/unicode.h"
 
 #include <string.h>
 
 /* The position that these digits give from 1, or KPCA_NOT_FOUND. */
 static size_t position_of(const kpca_store *store, const char *digits, size_t length)
 {
-    if (length == 0 || length > 9 || strspn(digits, "0123456789") != length) {
+    if (length == 0 || length > 9 || kpca_digit_run(digits) != length) {
         return KPCA_NOT_FOUND;
     }
     const size_t number = strtoul(digits, NULL, 10);
@@ -106,7 +107,7 @@ static kpca_status mark_list(kpca_store *store, const char *option, const char *
 
 static bool is_empty(const kpca_stored_column *column)
 {
-    return column->numbers + column->others == 0;
+    return column->counts[KPCA_CELL_MISSING] == column->length;
 }
 
 static kpca_status choose_default_target(kpca_plan *plan, const bool *ignored, kpca_error *err)

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 enum {
-    KEPT_SPELLINGS = 8, /* Enough for class labels to be given back as the user wrote them. */
+    MOST_WORDS = 4 * KPCA_MAX_NAMED_LEVELS,
     ROWS_PER_REPORT = 16384
 };
 
@@ -31,26 +31,52 @@ static bool extend(kpca_stored_column *column, size_t length)
     return true;
 }
 
+/* Whether the cell's text can be forgotten, because it will never be a category or a message. */
+static bool may_go_bare(kpca_stored_column *column, const kpca_cell *cell)
+{
+    const size_t *counts = column->counts;
+    if (cell->ambiguous ||
+        counts[cell->kind] <= counts[KPCA_CELL_WORD] + counts[KPCA_CELL_QUANTITY]) {
+        return false;
+    }
+    if (cell->kind == KPCA_CELL_DATE) {
+        column->bare_dates = column->bare_dates || (counts[KPCA_CELL_NUMBER] == 0 &&
+                                                    column->texts.count > KPCA_MAX_LEVELS);
+        return column->bare_dates;
+    }
+    if (column->bare_dates) {
+        return false;
+    }
+    bool known = column->spelled_count == KPCA_KEPT_SPELLINGS;
+    for (size_t k = 0; !known && k < column->spelled_count; k++) {
+        known = column->spelled[k] == cell->value;
+    }
+    if (!known) {
+        column->spelled[column->spelled_count++] = cell->value;
+    }
+    return known;
+}
+
 static bool put_cell(kpca_stored_column *column, size_t row, const char *text)
 {
-    if (!extend(column, row + 1)) {
+    if ((row > column->length || row == column->capacity) && !extend(column, row + 1)) {
         return false;
+    }
+    column->length = row + 1;
+    if (column->overflowed) {
+        column->cells[row] = kpca_text_cell(0);
+        return true;
     }
     kpca_cell cell;
     kpca_read_cell(&cell, text, &column->notation);
-    if (cell.kind == KPCA_CELL_MISSING) {
-        column->cells[row] = NAN;
-        return true;
-    }
-    const bool plain = cell.kind == KPCA_CELL_NUMBER && !cell.ambiguous;
-    column->numbers += plain;
-    column->others += !plain;
-    if (plain && column->texts.count >= KEPT_SPELLINGS && column->numbers > column->others) {
-        column->cells[row] = cell.value;
+    column->counts[cell.kind]++;
+    if (cell.kind == KPCA_CELL_MISSING || may_go_bare(column, &cell)) {
+        column->cells[row] = cell.kind == KPCA_CELL_MISSING ? NAN : cell.value;
         return true;
     }
     const size_t number = kpca_dictionary_add(&column->texts, text);
     column->cells[row] = kpca_text_cell(number);
+    column->overflowed = number >= MOST_WORDS && 2 * column->counts[KPCA_CELL_WORD] > row;
     return number != KPCA_NOT_FOUND;
 }
 
@@ -154,7 +180,7 @@ static kpca_status finish_sparse(kpca_store *store, kpca_error *err)
     kpca_status status = kpca_names_add(&store->names, "label", err);
     for (size_t j = 1; status == KPCA_OK && j < store->width; j++) {
         kpca_stored_column *column = &store->columns[j];
-        column->numbers += column->length < store->rows;
+
         char name[32];
         (void)snprintf(name, sizeof name, "%zu", j - store->zero_based);
         status = extend(column, store->rows) ? kpca_names_add(&store->names, name, err)

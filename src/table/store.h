@@ -23,16 +23,25 @@ typedef enum {
     KPCA_ROLE_CONSTANT
 } kpca_role;
 
+enum {
+    KPCA_KEPT_SPELLINGS = 4 /* Enough for class labels to be given back as the user wrote them. */
+};
+
 typedef struct {
-    /* Until the column is typed: a number, NaN if missing, or a NaN that refers to a text.
+    /* Until the column is typed: a bare value, NaN if missing, or a NaN that refers to a text.
      * Afterwards: NaN if missing, else the number or, for a category, the number of its text. */
     double *cells;
     size_t length, capacity;
-
-    /* Every cell that is no plain number, and the spellings of the first few that are. */
-    kpca_dictionary texts;
-    size_t numbers, others; /* Cells that are plain numbers, and that are not nor missing. */
+    size_t counts[KPCA_CELL_KINDS]; /* Of the cells, as they first read. */
     kpca_notation notation;
+
+    /* Every cell but the bare ones: numbers or, if `bare_dates`, dates that prevail in the column.
+     * The first few numbers have their spellings here too. */
+    kpca_dictionary texts;
+    double spelled[KPCA_KEPT_SPELLINGS];
+    size_t spelled_count;
+    bool bare_dates;
+    bool overflowed; /* Too many words for any use; the later cells are not told apart. */
 
     kpca_role role;
     bool typed;

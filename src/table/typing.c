@@ -23,20 +23,25 @@ typedef struct {
     bool fractions, several_units;
 } survey;
 
+static kpca_cell_kind bare_kind(const kpca_stored_column *column)
+{
+    return column->bare_dates ? KPCA_CELL_DATE : KPCA_CELL_NUMBER;
+}
+
 static void count_cells(survey *s)
 {
     const kpca_stored_column *column = s->column;
+    const bool all_spelled = !column->bare_dates && column->spelled_count < KPCA_KEPT_SPELLINGS;
     for (size_t i = 0; i < column->length; i++) {
         const size_t text = kpca_cell_text(column->cells[i]);
-        const kpca_cell cell = text == KPCA_NOT_FOUND ? (kpca_cell){.value = column->cells[i],
-                                                                    .kind = KPCA_CELL_NUMBER}
-                                                      : s->texts[text];
-        if (text != KPCA_NOT_FOUND || !isnan(cell.value)) {
+        const bool bare = text == KPCA_NOT_FOUND;
+        const kpca_cell_kind kind = bare ? bare_kind(column) : s->texts[text].kind;
+        const double value = bare ? column->cells[i] : s->texts[text].value;
+        if (!bare || !isnan(value)) {
             s->present++;
-            s->cells[cell.kind]++;
-            s->distinct[cell.kind] += text == KPCA_NOT_FOUND;
-            s->fractions =
-                s->fractions || (cell.kind == KPCA_CELL_NUMBER && cell.value != floor(cell.value));
+            s->cells[kind]++;
+            s->distinct[kind] += bare && !all_spelled;
+            s->fractions = s->fractions || (kind != KPCA_CELL_WORD && value != floor(value));
         }
     }
 }
@@ -85,6 +90,9 @@ static kpca_cell_kind prevailing_kind(const survey *s)
     if (words == 0 && !s->several_units) {
         return kind;
     }
+    if (s->column->bare_dates) {
+        return KPCA_CELL_DATE;
+    }
     if (kind == KPCA_CELL_QUANTITY && s->several_units) { /* 1 year, 2 years; 1A, 1B */
         const bool few = texts <= FEW_TEXTS && 2 * texts <= s->present;
         return !s->fractions && (few || 2 * words > s->present) ? KPCA_CELL_WORD : kind;
@@ -127,7 +135,7 @@ static kpca_status convert_to_numbers(const survey *s, kpca_cell_kind kind, kpca
     for (size_t i = 0; i < column->length; i++) {
         const size_t text = kpca_cell_text(column->cells[i]);
         if (text == KPCA_NOT_FOUND) {
-            if (kind != KPCA_CELL_NUMBER && !isnan(column->cells[i])) {
+            if (kind != bare_kind(column) && !isnan(column->cells[i])) {
                 return refuse(s, i, kind, err);
             }
             continue;
@@ -196,8 +204,10 @@ kpca_status kpca_type_column(kpca_store *store, size_t position, kpca_error *err
         return kpca_out_of_memory(err);
     }
     read_texts(&s);
-    kpca_cell_kind kind = KPCA_CELL_NUMBER;
-    if (s.column->others > 0 && !(store->libsvm && position > 0)) {
+    const size_t *counts = s.column->counts;
+    kpca_cell_kind kind = s.column->overflowed ? KPCA_CELL_WORD : KPCA_CELL_NUMBER;
+    if (counts[KPCA_CELL_QUANTITY] + counts[KPCA_CELL_DATE] + counts[KPCA_CELL_WORD] > 0 &&
+        !s.column->overflowed && !(store->libsvm && position > 0)) {
         count_cells(&s);
         kind = prevailing_kind(&s);
     }

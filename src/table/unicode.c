@@ -3,12 +3,6 @@
 #include <stdint.h>
 #include <string.h>
 
-size_t kpca_prefix(const char *text, const char *prefix)
-{
-    const size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? length : 0;
-}
-
 /* The length of the character that starts with a non-ASCII byte; 0 if it is invalid or cut. */
 static size_t character_length(const unsigned char *bytes, size_t available)
 {
@@ -188,6 +182,9 @@ void kpca_fold_case(char *text)
 
 bool kpca_same_in_any_case(const char *a, const char *b)
 {
+    if (kpca_is_ascii(*a) && (*a | 0x20) != (*b | 0x20)) {
+        return false;
+    }
     while (*a && *b) {
         char folded_a[2] = {0}, folded_b[2] = {0};
         a += fold_one(a, folded_a);

@@ -21,7 +21,24 @@ static inline bool kpca_is_ascii(char c)
 }
 
 /* The length of `prefix` if the text starts with it, else 0. */
-size_t kpca_prefix(const char *text, const char *prefix);
+static inline size_t kpca_prefix(const char *text, const char *prefix)
+{
+    size_t length = 0;
+    while (prefix[length] != '\0' && text[length] == prefix[length]) {
+        length++;
+    }
+    return prefix[length] == '\0' ? length : 0;
+}
+
+/* How many digits the text starts with. */
+static inline size_t kpca_digit_run(const char *text)
+{
+    size_t length = 0;
+    while (kpca_is_digit(text[length])) {
+        length++;
+    }
+    return length;
+}
 
 /* How many leading bytes are whole, valid characters. */
 size_t kpca_valid_utf8(const char *bytes, size_t length);
