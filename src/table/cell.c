@@ -38,7 +38,7 @@ static const char *take_currency(const char *at, char unit[KPCA_UNIT_SIZE])
 static bool is_unit(const char *text, size_t length)
 {
     static const char *const ordinals[] = {"st", "nd", "rd", "th", NULL};
-    const size_t before_power = strcspn(text, "0123456789 ,;|");
+    const size_t before_power = strcspn(text, "0123456789 ,;|+");
     const bool power = before_power + 1 == length && strchr("23", text[before_power]);
     return length < KPCA_UNIT_SIZE && (before_power >= length || power) &&
            (kpca_is_letter(*text) || !kpca_is_ascii(*text) || *text == '%' || *text == '$') &&
@@ -160,6 +160,18 @@ bool kpca_is_infinity(const char *text)
     kpca_number number;
     return kpca_is_one_of(text + strspn(text, "+-"), spellings) ||
            (kpca_scan_number(text, '.', &number) && isinf(number.value));
+}
+
+size_t kpca_numbers_within(const char *text)
+{
+    static const char delimiters[] = " \t,;|";
+    size_t count = 0;
+    for (const char *at = text; *at; at += strspn(at, delimiters)) {
+        const size_t length = strcspn(at, delimiters);
+        count += strspn(at, "+-.0123456789eE") == length && strcspn(at, "0123456789") < length;
+        at += length;
+    }
+    return count;
 }
 
 bool kpca_read_integer(const char *text, double *value)

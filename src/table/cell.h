@@ -40,6 +40,9 @@ kpca_cell_kind kpca_kind_of_text(const char *text);
 
 bool kpca_is_infinity(const char *text);
 
+/* How many numbers the text would yield if it were cut at all the usual delimiters. */
+size_t kpca_numbers_within(const char *text);
+
 /* True for an integer spelled with digits and a sign alone. */
 bool kpca_read_integer(const char *text, double *value);
 

@@ -140,7 +140,8 @@ static kpca_status check_row_names(const kpca_guess *guess, size_t header, bool 
     kpca_dictionary seen = {0};
     size_t count = 0;
     double last = -1;
-    *found = true;
+    const bool quoted = *sample->rows[header].start.at == '"';
+    *found = guess->layout->width > 2 || guess->coding; /* Else it is a title of one word. */
     for (size_t i = header + 1; *found && i < sample->count; i++) {
         if (sample->rows[i].width != sample->width) {
             continue;
@@ -151,9 +152,12 @@ static kpca_status check_row_names(const kpca_guess *guess, size_t header, bool 
             return kpca_out_of_memory(err);
         }
         const double before = last;
-        const bool rises = kpca_read_integer(name, &last) && last > before;
-        *found = seen.count == ++count && (rises || *sample->rows[i].start.at == '"' ||
-                                           kpca_kind_of_text(name) == KPCA_CELL_WORD);
+        const bool integer = kpca_read_integer(name, &last);
+        const bool plausible = integer
+                                   ? last > before || (quoted && *sample->rows[i].start.at == '"')
+                                   : kpca_kind_of_text(name) == KPCA_CELL_WORD ||
+                                         (quoted && kpca_kind_of_text(name) != KPCA_CELL_NUMBER);
+        *found = seen.count == ++count && plausible;
     }
     kpca_dictionary_free(&seen);
     return KPCA_OK;

@@ -71,17 +71,11 @@ static bool repeats_header(const kpca_layout *layout, const kpca_record *record)
     return has_word;
 }
 
-/* The numbers among a record's words, whichever delimiter parts them. */
 static size_t count_numbers(const kpca_record *record)
 {
-    static const char delimiters[] = " \t,;|";
     size_t count = 0;
     for (size_t j = 0; j < record->count; j++) {
-        for (const char *at = record->fields[j]; *at; at += strspn(at, delimiters)) {
-            const size_t length = strcspn(at, delimiters);
-            count += strspn(at, "+-.0123456789eE") == length && strcspn(at, "0123456789") < length;
-            at += length;
-        }
+        count += kpca_numbers_within(record->fields[j]);
     }
     return count;
 }

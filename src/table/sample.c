@@ -14,7 +14,9 @@ static void count_kinds(kpca_sample_row *row, const kpca_record *record, char de
                                (delimiter == ',' || delimiter == '\n') && !record->quoted &&
                                strchr(record->fields[j], ' ');
         if (kind == KPCA_CELL_WORD || straddles) {
+            const size_t within = kpca_numbers_within(record->fields[j]);
             row->words++;
+            row->uncut += within > 2 ? within - 1 : 0;
         } else if (kind != KPCA_CELL_MISSING) {
             row->numbers++;
         }
@@ -24,7 +26,7 @@ static void count_kinds(kpca_sample_row *row, const kpca_record *record, char de
 /* Words count a little, so that a table of nothing else has a width too. */
 static double weight(const kpca_sample_row *row)
 {
-    return 0.05 + (double)(row->width - row->words) / (double)row->width;
+    return 0.05 + (double)(row->width - row->words) / (double)(row->width + row->uncut);
 }
 
 static void find_width(kpca_sample *sample)
@@ -57,6 +59,7 @@ void kpca_sample_take(kpca_sample *sample, kpca_cursor head, kpca_syntax syntax)
     while (sample->count < KPCA_SAMPLE_ROWS) {
         const kpca_cursor start = head;
         const kpca_record_kind kind = kpca_split(sample->record, &head, syntax);
+        sample->faulty = kind > KPCA_RECORD_END;
         if (kind >= KPCA_RECORD_END) {
             break;
         }
@@ -92,6 +95,10 @@ static double header_bonus(const kpca_sample *sample)
         if (row->numbers > 0 && row->width == sample->width) {
             return bonus;
         }
+        const char *line = row->start.at;
+        if (sample->width == 1 && strcspn(line, ",;|\t") < strcspn(line, "\r\n")) {
+            continue;
+        }
         if (row->numbers == 0 && row->width == sample->width) {
             bonus = 0.5;
         } else if (row->numbers == 0 && row->width + 1 == sample->width && bonus == 0) {
@@ -101,23 +108,33 @@ static double header_bonus(const kpca_sample *sample)
     return 0;
 }
 
-static bool is_all_numeric(const kpca_sample *sample)
+/* Shares of the later half of the rows, which is clear of titles and names. */
+typedef struct {
+    double regular; /* With the table's width. */
+    double numeric; /* And without a word. */
+} shares;
+
+static shares later_rows(const kpca_sample *sample)
 {
-    for (size_t i = sample->count / 2; i < sample->count; i++) {
-        if (sample->rows[i].words > 0 || sample->rows[i].width != sample->width) {
-            return false;
-        }
+    const size_t first = sample->count / 2;
+    double regular = 0, numeric = 0;
+    for (size_t i = first; i < sample->count; i++) {
+        regular += sample->rows[i].width == sample->width;
+        numeric += sample->rows[i].width == sample->width && sample->rows[i].words == 0;
     }
-    return true;
+    const double count = (double)(sample->count - first);
+    return (shares){regular / count, numeric / count};
 }
 
 static double merit(const kpca_sample *sample, double support_of_tabs)
 {
     const char delimiter = sample->syntax.delimiter;
-    if (sample->width < 2 && delimiter != '\n') {
+    if (sample->count == 0 || (sample->width < 2 && delimiter != '\n')) {
         return 0;
     }
-    const double score = sample->support + header_bonus(sample);
+    const shares later = later_rows(sample);
+    const double score = (sample->support + header_bonus(sample)) *
+                         (0.1 + later.regular * later.regular) * (sample->faulty ? 0.2 : 1);
     if (delimiter != ' ') {
         return score;
     }
@@ -126,7 +143,7 @@ static double merit(const kpca_sample *sample, double support_of_tabs)
     if (support_of_tabs >= 0.9 * sample->support) {
         return 0;
     }
-    return is_all_numeric(sample) ? score : 0.6 * score;
+    return later.numeric == 1 ? score : 0.6 * score;
 }
 
 void kpca_sample_best(kpca_sample *sample, kpca_cursor head, kpca_syntax syntax, bool single,
@@ -146,7 +163,8 @@ void kpca_sample_best(kpca_sample *sample, kpca_cursor head, kpca_syntax syntax,
             support_of_tabs = sample->support;
         }
         const double candidate_merit = merit(sample, support_of_tabs);
-        if (candidate_merit > best_merit + 1e-9) {
+        const bool shows_fault = sample->faulty && best_merit == 0;
+        if (candidate_merit > best_merit + 1e-9 || shows_fault) {
             best = *delimiter;
             best_merit = candidate_merit;
         }

@@ -13,6 +13,7 @@ typedef struct {
     kpca_cursor comment; /* The last comment since the row before; `at` is NULL if there is none. */
     size_t width, used, filled; /* Fields: all, up to the last filled one, and filled ones. */
     size_t numbers, words;      /* Dates and quantities count as numbers. */
+    size_t uncut;               /* Numbers that are lumped together  in words. */
 } kpca_sample_row;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     kpca_record *record; /* Borrowed; holds the row that was last asked for. */
     size_t width;        /* The table's, as most rows have it. */
     double support;      /* The share of rows with that width, weighted by how numeric they are. */
+    bool faulty;         /* It ends early, at a record that cannot be split. */
     size_t count;
     kpca_sample_row rows[KPCA_SAMPLE_ROWS]; /* No blank lines, comments or bare delimiters. */
 } kpca_sample;
