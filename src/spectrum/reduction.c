@@ -74,12 +74,31 @@ static void arrange_reflectors(kpca_matrix *a, const double *first)
     memcpy(a->data, first, n * sizeof *first);
 }
 
+/* Panel k holds rows k APPLY_PANEL to n - 1 of its reflectors, and follows panel k - 1. */
+static size_t panel_start(size_t n, size_t panel)
+{
+    return APPLY_PANEL * (panel * n - APPLY_PANEL * (panel * (panel - 1) / 2));
+}
+
 static kpca_view panel_of(const kpca_reduction *reduction, size_t panel)
 {
     const size_t n = reduction->reflectors.rows;
-    const size_t first = panel * APPLY_PANEL;
-    const kpca_view rows = kpca_view_rows(kpca_view_of(&reduction->reflectors), first, n - first);
-    return kpca_view_cols(rows, first, kpca_min(APPLY_PANEL, n - first));
+    const size_t rows = n - panel * APPLY_PANEL;
+    return (kpca_view){reduction->reflectors.data + panel_start(n, panel), rows,
+                       kpca_min(APPLY_PANEL, rows), rows};
+}
+
+/* Drops the zeros above the panels, which frees almost half of the matrix. */
+static void pack_panels(kpca_matrix *a)
+{
+    const size_t n = a->rows;
+    size_t packed = 0;
+    for (size_t j = 0; j < n; j++) {
+        const size_t panel_top = j - j % APPLY_PANEL;
+        memmove(a->data + packed, kpca_column(a, j) + panel_top, (n - panel_top) * sizeof *a->data);
+        packed += n - panel_top;
+    }
+    kpca_matrix_keep_columns(a, kpca_blocks(packed, n));
 }
 
 /* dlarft's recurrence, S(0:j, j) = -tau_j S(0:j, 0:j) V(:, 0:j)^T v_j, with V^T V by one product.
@@ -120,6 +139,7 @@ kpca_status kpca_reduce(kpca_reduction *reduction, const kpca_runtime *runtime, 
     }
     if (status == KPCA_OK) {
         arrange_reflectors(&reduction->reflectors, first);
+        pack_panels(&reduction->reflectors);
         const kpca_runtime last = kpca_runtime_part(runtime, 1, 1);
         status =
             kpca_parallel_for(&last, kpca_blocks(n, APPLY_PANEL), factor_panel, reduction, err);

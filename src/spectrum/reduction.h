@@ -9,7 +9,7 @@
 typedef struct {
     double *diagonal, *subdiagonal; /* Of T. */
     double *tau;                    /* Reflector j is I - tau_j v_j v_j^T, */
-    kpca_matrix reflectors;         /* with v_j as column j here. */
+    kpca_matrix reflectors;         /* with the v_j here, packed in panels. */
     kpca_matrix factors;            /* A panel V of them is I - V S V^T; the S, side by side. */
 } kpca_reduction;
 
