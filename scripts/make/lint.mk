@@ -1,9 +1,10 @@
 # Static checks. `make format` mends what `make format-check` finds.
 # `make tidy ONLY=table` checks one folder of src/ and tests/.
 
-C_FILES = $(sort $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch]))
+C_FILES = $(sort $(wildcard include/*/*.h scripts/*.c src/*/*.[ch] tests/*/*.[ch]))
 SHELL_FILES = $(sort $(wildcard .ci/run scripts/*.sh scripts/*/*.sh tests/*/*.sh))
-TIDY_STAMPS = $(patsubst %.c,$(BUILD)/%.tidy,$(wildcard src/$(ONLY)/*.c tests/$(ONLY)/*.c))
+TIDY_STAMPS = $(patsubst %.c,$(BUILD)/%.tidy,$(wildcard src/$(ONLY)/*.c tests/$(ONLY)/*.c \
+	$(if $(filter *,$(ONLY)),scripts/*.c)))
 RUFF = $(PEERS)/bin/ruff
 CROSS_CC ?= aarch64-linux-gnu-gcc
 
@@ -18,8 +19,8 @@ format-check: peers-python
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(RUFF) format --check scripts
 
-shellcheck:
-	shellcheck --external-sources $(SHELL_FILES)
+shellcheck: $(BUILD)/kpca-repro.bash
+	shellcheck --external-sources $(SHELL_FILES) $<
 
 ruff: peers-python
 	$(RUFF) check scripts

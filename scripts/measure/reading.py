@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from checks import Check, at_most, equal
 from datasets import TABLES, Table
-from product import Product, RunError, largest_difference
+from product import Array, Product, RunError, Summary, largest_difference
 
 TOLERANCE = 1e-11  # Relative to the largest value: rounding in an SVD, far below a misread digit.
+COPY_TOLERANCE = 1e-6  # Relative.
 
 # Files with the same rows, and options. Power plant's width is fixed, because the search draws a
 # sample of rows, and one copy has them in another order.
@@ -55,11 +56,13 @@ def cells_are_read(product: Product, path: Path) -> bool:
     answer = path.parent.parent / "json" / f"{path.stem}.json"
     cells = pd.DataFrame(json.loads(answer.read_text(encoding="utf-8")))
     expected = np.where((cells == "").any(axis=1), np.nan, cells.index)
-    other_row = ["99" if cell.isdigit() else "other" for cell in cells.iloc[-1]]
-    cells.loc[len(cells)] = other_row
+    # More rows make every column vary, and make words the rule in a column that has any.
+    is_numeric = [cells[name].str.fullmatch(r"\d*").all() for name in cells]
+    for k, word in enumerate(("red", "green", "blue", "black", "white")):
+        cells.loc[len(cells)] = [str(20 + 10 * k) if numeric else word for numeric in is_numeric]
     known = cells.assign(row=cells.index)[(cells != "").all(axis=1)]
     train = product.write("cells.csv", pd.concat([known] * 4))
-    options = ("--header", "--task", "regress", "--sigma", 0.5, "--components", len(known) - 1)
+    options = ("--header", "--task", "regress", "--sigma", 0.1, "--components", len(known) - 1)
     product.fit(train, *options)
     found = product.apply("predict", path)["prediction"].to_numpy()
     return len(found) == len(expected) and np.allclose(found, expected, 0, 1e-9, equal_nan=True)
@@ -91,12 +94,15 @@ def tables(product: Product, data: Path) -> Iterator[Check]:
     yield equal("tables in the folder that are not checked", unlisted, [])
 
 
+def main_figures(summary: Summary) -> Array:
+    centered = [summary["centered"][key] for key in ("components", "loo_error", "noise_sd")]
+    return np.array([summary["n"], summary["p"], summary["sigma"], *centered])
+
+
 def copies(product: Product, data: Path) -> Iterator[Check]:
-    for names, options in COPIES.items():
-        answers = []
-        for name in names:
-            summary = product.analyze(data / TABLES[name].path, *options)
-            centered = [summary["centered"][key] for key in ("components", "loo_error", "noise_sd")]
-            answers.append([summary["n"], summary["p"], summary["sigma"], *centered])
-        gap = float(np.max(np.abs(np.array(answers) / answers[0] - 1)))
-        yield at_most(f"copies of {names[0]}: gap in n, p, width, d and errors", gap, 1e-6)
+    for (original, *others), options in COPIES.items():
+        expected = main_figures(product.analyze(data / TABLES[original].path, *options))
+        for name in others:
+            found = main_figures(product.analyze(data / TABLES[name].path, *options))
+            gap = float(np.max(np.abs(found / expected - 1)))
+            yield at_most(f"{name} against {original}: n, p, width, d, errors", gap, COPY_TOLERANCE)

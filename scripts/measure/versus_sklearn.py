@@ -18,10 +18,10 @@ TOLERANCE = 1e-9  # Absolute.
 
 def kernel_pca(product: Product, data: Path) -> Iterator[Check]:
     frame = TABLES["concrete.csv"].read(data)
-    train, _ = split(frame)
+    train, test = split(frame)
     peer = KernelPCA(COMPONENTS, kernel="rbf", gamma=1 / (2 * SIGMA**2), eigen_solver="dense")
     pipeline = make_pipeline(StandardScaler(), peer).fit(train.drop(columns="y"))
-    expected = pipeline.transform(frame.drop(columns="y"))  # Training rows and new ones.
+    expected = pipeline.transform(frame.drop(columns="y"))
 
     train_file, all_file = product.write("train.csv", train), product.write("all.csv", frame)
     for solver in ("dsyevd", "tridiagonal", "low-rank"):
@@ -34,5 +34,6 @@ def kernel_pca(product: Product, data: Path) -> Iterator[Check]:
         product.fit(train_file, *options)
         scores = product.apply("transform", all_file).to_numpy()
         signs = np.sign(np.sum(scores * expected, axis=0))
-        gap = largest_difference(scores * signs, expected)
-        yield at_most(f"{COMPONENTS} scores against KernelPCA's, {solver}", gap, TOLERANCE)
+        for kind, rows in (("training", train.index), ("new", test.index)):
+            gap = largest_difference(scores[rows] * signs, expected[rows])
+            yield at_most(f"{COMPONENTS} scores of {kind} rows, {solver}", gap, TOLERANCE)
