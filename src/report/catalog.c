@@ -32,15 +32,24 @@ static const struct {
     [KPCA_FILE_SUMMARY] = {"summary.json", EVERY_RUN},
 };
 
-const kpca_figure kpca_figures[KPCA_FIGURES] = {
-    {"fig1", KPCA_PART_EXPERIMENT},    {"fig2", KPCA_PART_EXPERIMENT},
-    {"fig3", KPCA_PART_EXPERIMENT},    {"fig3a", KPCA_PART_EXPERIMENT},
-    {"fig3b", KPCA_PART_EXPERIMENT},   {"contributions", KPCA_PART_EXPERIMENT},
-    {"trials", KPCA_PART_TRIALS},      {"spectrum", KPCA_PART_ANALYSIS},
-    {"relevance", KPCA_PART_ANALYSIS}, {"errors", KPCA_PART_ANALYSIS},
-    {"width_map", KPCA_PART_SCAN},     {"fitted", KPCA_PART_ANALYSIS},
-    {"scores", KPCA_PART_ANALYSIS},    {"curve", KPCA_PART_CURVE},
+const kpca_drawing kpca_figures[KPCA_FIGURES] = {
+    {.name = "fig1", .parts = KPCA_PART_EXPERIMENT},
+    {.name = "fig2", .parts = KPCA_PART_EXPERIMENT},
+    {.name = "fig3", .parts = KPCA_PART_EXPERIMENT},
+    {.name = "fig3a", .parts = KPCA_PART_EXPERIMENT},
+    {.name = "fig3b", .parts = KPCA_PART_EXPERIMENT},
+    {.name = "contributions", .parts = EVERY_RUN},
+    {.name = "trials", .parts = KPCA_PART_TRIALS},
+    {.name = "spectrum", .parts = KPCA_PART_ANALYSIS},
+    {.name = "errors", .parts = KPCA_PART_ANALYSIS},
+    {.name = "width_map", .parts = KPCA_PART_SCAN},
+    {.name = "fitted", .parts = KPCA_PART_ANALYSIS},
+    {.name = "scores", .parts = KPCA_PART_ANALYSIS},
+    {.name = "curve", .parts = KPCA_PART_CURVE},
 };
+
+const kpca_format kpca_formats[KPCA_FORMATS] = {
+    {"png", "IEND\xAE\x42\x60\x82"}, {"svg", "</svg>"}, {"pdf", "%%EOF"}};
 
 const char *kpca_result_name(kpca_file file)
 {
@@ -71,12 +80,11 @@ unsigned kpca_parts_of(kpca_files files)
 
 kpca_name_set kpca_name_set_of(kpca_files files, unsigned figure_parts)
 {
-    static const char *const formats[KPCA_FORMATS] = {"png", "svg", "pdf"};
     kpca_name_set names = {0};
     for (size_t i = 0; i < KPCA_FIGURES; i++) {
-        for (size_t f = 0; f < KPCA_FORMATS && (kpca_figures[i].part & figure_parts); f++) {
+        for (size_t f = 0; f < KPCA_FORMATS && (kpca_figures[i].parts & figure_parts); f++) {
             (void)snprintf(names.items[names.count++], KPCA_NAME_SIZE, "%s.%s",
-                           kpca_figures[i].name, formats[f]);
+                           kpca_figures[i].name, kpca_formats[f].extension);
         }
     }
     for (kpca_file file = 0; file < KPCA_FILES; file++) {

@@ -60,16 +60,22 @@ unsigned kpca_parts_of(kpca_files files);
 /* scripts/NAME.gp draws NAME.png, NAME.svg and NAME.pdf. */
 typedef struct {
     const char *name;
-    kpca_part part;
-} kpca_figure;
+    unsigned parts;
+} kpca_drawing;
+
+typedef struct {
+    const char *extension;
+    const char *ending; /* What a whole file ends in, but for newlines. */
+} kpca_format;
 
 enum {
-    KPCA_FIGURES = 14,
+    KPCA_FIGURES = 13,
     KPCA_FORMATS = 3,
     KPCA_NAME_SIZE = 32
 };
 
-extern const kpca_figure kpca_figures[KPCA_FIGURES];
+extern const kpca_drawing kpca_figures[KPCA_FIGURES];
+extern const kpca_format kpca_formats[KPCA_FORMATS];
 
 typedef struct {
     size_t count;

@@ -165,8 +165,7 @@ static void add_settings(kpca_json settings, const kpca_data_run *run)
                      options->components >= 0 ? (double)options->components : NAN);
     if (run->model_path) {
         kpca_json_flag(settings, "uncentered", !options->centered);
-        kpca_json_string(settings, "estimator",
-                         options->estimator == KPCA_ESTIMATOR_RIDGE ? "ridge" : "truncate");
+        kpca_json_string(settings, "estimator", kpca_estimator_name(options->estimator));
         kpca_json_nonzero(settings, "ridge", options->rho);
     }
     kpca_summary_solver_settings(settings, &solver);

@@ -11,7 +11,7 @@
 typedef struct {
     kpca_files files; /* None if the folder holds no run. */
     bool has_checksums;
-    uint32_t checksums[KPCA_FILES];
+    uint32_t checksums[KPCA_FILES]; /* 0 for the page, which `plot` writes again. */
 } kpca_manifest;
 
 /* From the hidden list of checksums or, in a folder that was copied without it, from the summary.

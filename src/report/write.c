@@ -1,9 +1,10 @@
 /* Writes a run's results. */
+#include "report/gnuplot.h"
 #include "report/manifest.h"
+#include "report/page.h"
 #include "report/summary.h"
 #include "report/tables.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 enum {
@@ -124,6 +125,27 @@ kpca_status kpca_write_experiment(const kpca_destination *destination,
     return status;
 }
 
+/* Where gnuplot is missing or broken, a long analysis is still worth having. */
+static kpca_status stage_figures(const results *self, const kpca_data_run *run, kpca_notes *notes,
+                                 const kpca_runtime *runtime, kpca_error *err)
+{
+    json_t *summary = kpca_data_tree(run, NULL);
+    if (!summary) {
+        return kpca_out_of_memory(err);
+    }
+    const kpca_drawing_request request = {
+        .folder = &self->folder, .summary = summary, .parts = self->parts, .tables_staged = true};
+    kpca_error cause = {""};
+    const char *excuse = NULL;
+    const kpca_status status = kpca_draw_figures(&request, runtime, &excuse, &cause);
+    json_decref(summary);
+    if (excuse) {
+        kpca_notes_add(notes, KPCA_NOTE, excuse, "no figures were drawn: %s", cause.message);
+        return KPCA_OK;
+    }
+    return status == KPCA_OK ? KPCA_OK : kpca_fail(err, status, "%s", cause.message);
+}
+
 kpca_status kpca_write_analysis(const kpca_destination *destination, const kpca_data_run *run,
                                 kpca_notes *notes, const kpca_runtime *runtime, kpca_error *err)
 {
@@ -134,11 +156,17 @@ kpca_status kpca_write_analysis(const kpca_destination *destination, const kpca_
                     .parts = KPCA_PART_ANALYSIS | (analysis->scan.count > 0 ? KPCA_PART_SCAN : 0U) |
                              (analysis->curve.count > 0 ? KPCA_PART_CURVE : 0U)};
     kpca_status status = begin(&self, destination, runtime, err);
-    if (status == KPCA_OK) {
-        json_t *summary = kpca_data_tree(run, notes);
-        status = finish(&self, summary, err);
-        json_decref(summary);
+    if (status == KPCA_OK && destination->figures) {
+        status = stage_figures(&self, run, notes, runtime, err);
     }
+    json_t *summary = status == KPCA_OK ? kpca_data_tree(run, notes) : NULL;
+    if (summary) {
+        status = kpca_stage_page(&self.folder, summary, err);
+    }
+    if (status == KPCA_OK) {
+        status = finish(&self, summary, err);
+    }
+    json_decref(summary);
     kpca_folder_close(&self.folder);
     return status;
 }
