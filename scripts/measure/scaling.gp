@@ -10,6 +10,7 @@ set grid linecolor "#d0d0d0" linetype 1
 set key bottom right
 set xlabel "training rows n, and as many test rows"
 set ylabel "wall time of the whole process (s)"
+set rmargin 6
 set style data linespoints
 
 plot ARG1 using "n":"numpy" title "NumPy script" lc "#000000" lw 2 dt 2 pt 2 ps 1.5, \

@@ -52,7 +52,10 @@ def our_experiment(watch: Stopwatch, n: int, solver: str = "auto") -> Run:
 
 def numpy_experiment(watch: Stopwatch, n: int) -> Run:
     draws = our_experiment(watch, n).folder
-    return watch.peer(f"NumPy, n = {n}", "numpy_experiment.py", draws, "OUT")
+    # Small problems are spared the cost of BLAS's threads.
+    prefix = ("env", "OPENBLAS_NUM_THREADS=1") if n <= 250 else ()
+    command = (*prefix, *peer_command("numpy_experiment.py"), draws, "OUT")
+    return watch.time(f"NumPy, n = {n}", *command)
 
 
 def within_yardstick(watch: Stopwatch, ours: Run, most: float) -> tuple[Run, Check]:
