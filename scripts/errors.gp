@@ -23,7 +23,7 @@ set xlabel "components kept {/:Italic d}"
 set ylabel "RMSE of ".target noenhanced
 tested = mark("n_test") > 0
 eval key_below(tested ? 4 : 3)
-set key at screen 0.52, screen 0.015 width -3
+set key at screen 0.52, screen 0.015
 style = curve_style(last)
 best(v) = positive(variant_mark(v, "loo_error"))
 

@@ -30,14 +30,14 @@ do for [k = 0:clusters] {
     unset table
 }
 
-eval extent(3, 3)
+eval extent(3)
 limit = most(abs(low), abs(high))
 do for [k = 1:clusters] {
     limit = most(limit, abs(psi(center1[k], center2[k])))
 }
 set cbrange [-limit:limit]
-set palette defined (0 "#7F3B08", 1 "#F1A340", 2 "#FFFFFF", 3 "#67A9CF", 4 "#053061")
-set cblabel "ψ (background) and {/:Italic y} (points)"
+set palette defined (0 "#B35806", 1 "#F6B863", 2 "#FFFFFF", 3 "#86BCDB", 4 "#2166AC")
+set cblabel "ψ (background) and {/:Italic y} (points)" offset 1
 set size square
 unset grid
 unset key
@@ -58,7 +58,7 @@ do for [format in formats] {
         if (k == clusters) {
             set colorbox vertical user origin 0.89, 0.11 size 0.018, 0.81
         }
-        size = k == 0 ? 0.25 : 1.3 * dot_size
+        size = k == 0 ? 0.25 : 1.2 * dot_size
         plot "$psi".k using 1:2:3 with image, \
              $sample using 1:2:3 with points pointtype 7 pointsize size linecolor palette, \
              $sample using 1:2 with points pointtype 6 pointsize size linewidth 0.5 \

@@ -8,9 +8,10 @@ call scripts."sample.gpi" "fitted"
 two_classes = mark("two_classes") == 1
 predicted(row) = cell(2) - cell(4)
 
-eval extent(2, 3)
-range = padded(low, high)
-set yrange @range
+eval extent(2)
+eval linear_axis("x")
+stats [*:*][*:*] $sample using (widen(predicted($0)), 0) nooutput
+eval linear_axis("y")
 set title sampled
 if (two_classes) {
     # Rows are spread sideways by the golden ratio, so that they do not hide each other.
@@ -23,7 +24,6 @@ if (two_classes) {
 } else {
     observed(row) = cell(2)
     ideal(x) = x
-    set xrange @range
     set ylabel "predicted, with the row left out"
 }
 set xlabel "observed ".target noenhanced

@@ -4,7 +4,7 @@
 figure = "scores"
 call ARG0[1:strlen(ARG0) - strlen(figure.".gp")]."style.gpi" ARG1 ARG2 ARG3 ARG4 ARG5 ARG6
 
-call scripts."sample.gpi" "scores"
+call scripts."sample.gpi" "component_scores"
 rank = variant_mark(2, "rank")
 
 # Where there are fewer than two components, the target and then the line number stand in.
@@ -14,13 +14,13 @@ set xlabel rank >= 1 ? "score on component 1" : "line in the file (no component 
 set ylabel rank >= 2 ? "score on component 2" : target noenhanced
 set title sampled
 
-eval extent(across, across)
-eval "set xrange ".padded(low, high)
-eval extent(up, up)
-eval "set yrange ".padded(low, high)
-eval extent(2, 2)
-eval "set cbrange ".padded(low, high)
-set palette defined @viridis
+eval extent(across)
+eval linear_axis("x")
+eval extent(up)
+eval linear_axis("y")
+eval extent(2)
+eval linear_axis("cb")
+eval viridis(0.25, 0.5, 0.75)
 set cblabel target noenhanced
 if (mark("two_classes") == 1) {
     eval key_below(1)

@@ -32,6 +32,7 @@ stats $cells using (last = most(last, $2), low = least(low, positive(cell(3))), 
     high = $2 == 0 ? cell(3) : high, 0) nooutput
 call scripts."log_axis.gpi" "cb"
 first = 0
+last = most(last, variant_mark(2, "components"))
 call scripts."count_axis.gpi" "y" "log"
 set yrange [place(-0.5):place(cell_end(last) - 0.5)]
 low = edge(0)
@@ -39,14 +40,14 @@ high = edge(count_of_widths)
 call scripts."log_axis.gpi" "x"
 set xrange [least(edge(0), mark("sigma")):most(edge(count_of_widths), mark("sigma"))]
 
-set palette defined @viridis
+# The colours change fastest near the best error.
+eval viridis(0.5, 0.78, 0.92)
 set palette negative
-set xlabel "kernel width σ"
+set xlabel mark("per_column") == 1 ? "common factor of the widths" : "kernel width σ"
 set ylabel "components kept {/:Italic d}"
 set cblabel "leave-one-out RMSE" offset 1.5
 set title rows < mark("n") ? sprintf("scanned on %.0f of the rows", rows) : ""
 eval key_below(1)
-set key width -3
 set rmargin at screen 0.78
 unset grid
 
@@ -56,7 +57,7 @@ do for [format in formats] {
              (place($2 - 0.5)):(place(cell_end($2) - 0.5)):(positive(cell(3))) with boxxyerror \
              linecolor palette linewidth 0.5 fillstyle solid 1 notitle, \
          csv("widths") skip 1 using ($2 == rows ? $1 : NaN):(place($4)) with linespoints \
-             pointtype 7 pointsize 0.4 linecolor rgb "black" title "best {/:Italic d} at each width", \
+             pointtype 7 pointsize 0.4 linecolor rgb "black" title "best {/:Italic d}", \
          "+" every ::0::0 using (mark("sigma")):(place(variant_mark(2, "components"))) with points \
              pointtype 6 pointsize 1.5 linewidth 2 linecolor rgb "#D02010" title "chosen"
 }

@@ -18,7 +18,7 @@ void kpca_csv_row(kpca_output *out, const double *cells, size_t count);
  * "uncentered_loo,centered_loo". */
 void kpca_csv_header(kpca_output *out, const char *names);
 
-/* A line of marks.csv; the name is prefixed with `variant` unless that is NULL. */
+/* A line of figure_marks.csv; the name is prefixed with `variant` unless that is NULL. */
 void kpca_csv_mark(kpca_output *out, const char *variant, const char *name, double value);
 
 /* NaN past the end, or if there are no values. */

@@ -62,7 +62,7 @@ static void write_marks(kpca_output *out, const kpca_data_run *run)
     kpca_csv_mark(out, NULL, "n_test", (double)analysis->n_test);
     kpca_csv_mark(out, NULL, "sigma", analysis->kernel.sigma);
     kpca_csv_mark(out, NULL, "ridge_loo_error", analysis->ridge.loo_error);
-    kpca_csv_mark(out, NULL, "linear_loo_error", analysis->linear.loo_error);
+    kpca_csv_mark(out, NULL, "per_column", analysis->column_widths != NULL);
     kpca_csv_mark(out, NULL, "two_classes", coding->target.kind == KPCA_COLUMN_CATEGORY);
     kpca_csv_mark(out, NULL, "x_is_date", coding->inputs[0].kind == KPCA_COLUMN_DATE);
 }

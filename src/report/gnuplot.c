@@ -28,8 +28,8 @@ typedef struct {
     const char *excuses[KPCA_FIGURES];
 } drawing;
 
-/* Visible, and cut to fit an axis. gnuplot copies "&#x" into an SVG unescaped, so a word joiner,
- * which has no width, breaks that up. */
+/* Visible, and cut to fit an axis. gnuplot copies "&#x" and "]]>" into an SVG unescaped, so a word
+ * joiner, which has no width, breaks them up. */
 static void add_label(kpca_text *label, const json_t *name, size_t most)
 {
     kpca_text visible = {0};
@@ -44,7 +44,9 @@ static void add_label(kpca_text *label, const json_t *name, size_t most)
             break;
         }
         kpca_text_append(label, rest, 1);
-        kpca_text_add(label, strncmp(rest, "&#x", 3) == 0 ? "\u2060" : "");
+        if (strncmp(rest, "&#x", 3) == 0 || strncmp(rest, "]]>", 3) == 0) {
+            kpca_text_add(label, "\u2060");
+        }
     }
     label->failed = label->failed || visible.failed;
     kpca_text_free(&visible);
@@ -83,12 +85,17 @@ static kpca_status check_whole(const kpca_folder *folder, const char *figure,
     char name[KPCA_NAME_SIZE];
     (void)snprintf(name, sizeof name, "%s.%s", figure, format->extension);
     kpca_text contents = {0};
-    int failure = kpca_read_file(folder->staging, name, &contents);
-    if (!failure && !ends_in(contents, format->ending)) {
-        failure = ENOSPC;
-    }
+    const int failure = kpca_read_file(folder->staging, name, &contents);
+    const bool whole = !failure && ends_in(contents, format->ending);
     kpca_text_free(&contents);
-    return failure ? kpca_write_failure(folder->destination, name, failure, err) : KPCA_OK;
+    if (failure == ENOMEM) {
+        return kpca_out_of_memory(err);
+    }
+    return whole ? KPCA_OK
+                 : kpca_fail(err, KPCA_ERR_IO,
+                             "cannot write %s/%s: gnuplot left it incomplete; use a folder that "
+                             "has room",
+                             folder->destination->directory, name);
 }
 
 static kpca_status judge(const kpca_child *child, const kpca_folder *folder, const char *figure,

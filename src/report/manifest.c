@@ -64,6 +64,22 @@ static void parse_checksums(char *lines, kpca_manifest *manifest)
     manifest->has_checksums = kpca_files_have(manifest->files, KPCA_FILE_SUMMARY);
 }
 
+/* The hidden list outlives `rm *`, and then says nothing about files of the same names. The search
+ * starts at the summary, as the first tables can be large. */
+static bool any_file_remains(const kpca_folder *folder, const kpca_manifest *manifest)
+{
+    for (size_t i = KPCA_FILES; i > 0; i--) {
+        const kpca_file file = (kpca_file)(i - 1);
+        uint32_t checksum = 0;
+        if (kpca_files_have(manifest->files, file) &&
+            kpca_file_checksum(folder->directory, kpca_result_name(file), &checksum) == 0 &&
+            checksum == manifest->checksums[file]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 kpca_status kpca_manifest_read(const kpca_folder *folder, kpca_manifest *manifest, kpca_error *err)
 {
     *manifest = (kpca_manifest){0};
@@ -76,9 +92,10 @@ kpca_status kpca_manifest_read(const kpca_folder *folder, kpca_manifest *manifes
     if (failure == ENOMEM) {
         return kpca_out_of_memory(err);
     }
-    if (manifest->has_checksums) {
+    if (manifest->has_checksums && any_file_remains(folder, manifest)) {
         return KPCA_OK;
     }
+    *manifest = (kpca_manifest){0};
     json_t *summary = NULL;
     const kpca_status status = kpca_read_summary(folder, &summary, err);
     manifest->files = kpca_files_of(parts_in_summary(folder, summary));
@@ -146,16 +163,16 @@ static kpca_status check_vacancy(const kpca_folder *folder, const char *name,
                          directory, name);
     }
     return kpca_fail(err, KPCA_ERR_IO,
-                     "%s/%s is not as an earlier run left it, and would be overwritten; move it, "
+                     "%s/%s is not an earlier run's file, and the results need its name; move it, "
                      "or choose another --out",
                      directory, name);
 }
 
-kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_name_set *incoming,
+kpca_status kpca_plan_replacement(const kpca_folder *folder, unsigned parts,
                                   kpca_name_set *outgoing, kpca_manifest *kept, kpca_error *err)
 {
     kpca_status status = kpca_manifest_read(folder, kept, err);
-    const unsigned parts = kpca_parts_of(kept->files);
+    const unsigned earlier_parts = kpca_parts_of(kept->files);
 
     /* Users give these two names to their own data. */
     for (kpca_file file = KPCA_FILE_TRAIN; file <= KPCA_FILE_TEST; file++) {
@@ -163,7 +180,7 @@ kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_name_set
             kept->files &= ~kpca_file_bit(file);
         }
     }
-    const kpca_name_set earlier = kpca_name_set_of(kept->files, parts);
+    const kpca_name_set earlier = kpca_name_set_of(kept->files, earlier_parts);
     outgoing->count = 0;
     for (size_t i = 0; i < earlier.count; i++) {
         const char *name = earlier.items[i];
@@ -176,8 +193,9 @@ kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_name_set
             kept->files &= ~kpca_file_bit(file);
         }
     }
-    for (size_t i = 0; i < incoming->count && status == KPCA_OK; i++) {
-        status = check_vacancy(folder, incoming->items[i], outgoing, err);
+    const kpca_name_set incoming = kpca_name_set_of(kpca_files_of(parts), parts);
+    for (size_t i = 0; i < incoming.count && status == KPCA_OK; i++) {
+        status = check_vacancy(folder, incoming.items[i], outgoing, err);
     }
     return status;
 }

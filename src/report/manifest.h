@@ -24,9 +24,10 @@ kpca_status kpca_manifest_stage(const kpca_folder *folder, const kpca_manifest *
 /* *summary is NULL unless the folder has a whole summary.json of this program. */
 kpca_status kpca_read_summary(const kpca_folder *folder, json_t **summary, kpca_error *err);
 
-/* Refuses to write `incoming` where that would replace an input or a file of the user's. Otherwise
- * lists what must go, and leaves in *kept the earlier files that stay because they are inputs. */
-kpca_status kpca_plan_replacement(const kpca_folder *folder, const kpca_name_set *incoming,
+/* Refuses a run of these parts if an input or a file of the user's has the name of one of its
+ * files or figures, even of those not drawn now: the next run would take it for a stale result.
+ * Otherwise lists what must go, and leaves in *kept the earlier files that stay as inputs. */
+kpca_status kpca_plan_replacement(const kpca_folder *folder, unsigned parts,
                                   kpca_name_set *outgoing, kpca_manifest *kept, kpca_error *err);
 
 /* Refuses a folder in which a file of the run is missing, or is not as the run wrote it. */

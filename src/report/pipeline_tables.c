@@ -71,8 +71,6 @@ void kpca_pipeline_marks(kpca_output *out, const kpca_pipeline *pipeline)
         kpca_csv_mark(out, variant, "rank", (double)result->spectrum.rank);
         kpca_csv_mark(out, variant, "rank_threshold", result->spectrum.threshold);
         kpca_csv_mark(out, variant, "components", (double)result->components);
-        kpca_csv_mark(out, variant, "components_low", (double)result->components_low);
-        kpca_csv_mark(out, variant, "components_high", (double)result->components_high);
         kpca_csv_mark(out, variant, "loo_error", result->loo_error);
         kpca_csv_mark(out, variant, "noise_sd", result->noise.sd);
     }

@@ -17,7 +17,7 @@ void kpca_contributions_table(kpca_output *out, const kpca_pipeline *pipeline,
                               const kpca_theory *theory);
 void kpca_errors_table(kpca_output *out, const kpca_pipeline *pipeline);
 
-/* The start of marks.csv, for the caller to extend. */
+/* The start of figure_marks.csv, for the caller to extend. */
 void kpca_pipeline_marks(kpca_output *out, const kpca_pipeline *pipeline);
 
 #endif

@@ -28,14 +28,12 @@ kpca_status kpca_destination_check(const kpca_destination *destination, kpca_err
         return status;
     }
     const unsigned parts = destination->experiment ? KPCA_PART_EXPERIMENT : KPCA_PART_ANALYSIS;
-    const kpca_name_set incoming =
-        kpca_name_set_of(kpca_files_of(parts), destination->figures ? parts : 0);
     kpca_folder folder;
     kpca_name_set outgoing;
     kpca_manifest kept;
     status = kpca_folder_open(&folder, destination, err);
     if (status == KPCA_OK) {
-        status = kpca_plan_replacement(&folder, &incoming, &outgoing, &kept, err);
+        status = kpca_plan_replacement(&folder, parts, &outgoing, &kept, err);
     }
     kpca_folder_close(&folder);
     return status;
@@ -62,8 +60,6 @@ static kpca_status stage_table(void *shared, const kpca_task *task)
 static kpca_status begin(results *self, const kpca_destination *destination,
                          const kpca_runtime *runtime, kpca_error *err)
 {
-    const kpca_files files = kpca_files_of(self->parts);
-    const kpca_name_set incoming = kpca_name_set_of(files, destination->figures ? self->parts : 0);
     self->folder = (kpca_folder){.directory = -1, .staging = -1};
 
     kpca_runtime writing = kpca_runtime_stage(runtime, "writing the results");
@@ -72,14 +68,14 @@ static kpca_status begin(results *self, const kpca_destination *destination,
         status = kpca_folder_open(&self->folder, destination, err);
     }
     if (status == KPCA_OK) {
-        status =
-            kpca_plan_replacement(&self->folder, &incoming, &self->outgoing, &self->manifest, err);
+        status = kpca_plan_replacement(&self->folder, self->parts, &self->outgoing, &self->manifest,
+                                       err);
     }
     if (status == KPCA_OK) {
         status = kpca_folder_stage(&self->folder, err);
     }
     if (status == KPCA_OK) {
-        self->manifest.files |= files;
+        self->manifest.files |= kpca_files_of(self->parts);
         writing.threads = self->rows < ROWS_WORTH_THREADS ? 1 : writing.threads;
         status = kpca_parallel_for(&writing, KPCA_TABLES, stage_table, self, err);
     }
