@@ -95,10 +95,6 @@ static double header_bonus(const kpca_sample *sample)
         if (row->numbers > 0 && row->width == sample->width) {
             return bonus;
         }
-        const char *line = row->start.at;
-        if (sample->width == 1 && strcspn(line, ",;|\t") < strcspn(line, "\r\n")) {
-            continue;
-        }
         if (row->numbers == 0 && row->width == sample->width) {
             bonus = 0.5;
         } else if (row->numbers == 0 && row->width + 1 == sample->width && bonus == 0) {
@@ -124,6 +120,19 @@ static shares later_rows(const kpca_sample *sample)
     }
     const double count = (double)(sample->count - first);
     return (shares){regular / count, numeric / count};
+}
+
+/* Lines such as 1,5 are single numbers only under a plain name, or where commas are expected. */
+static bool may_be_one_column(const kpca_sample *sample, bool comma_decimals)
+{
+    for (size_t i = 0; i < sample->count; i++) {
+        const char *line = sample->rows[i].start.at;
+        const bool delimited = strcspn(line, ",;|\t") < strcspn(line, "\r\n");
+        if (delimited && (sample->rows[i].words > 0 || (i == 0 && !comma_decimals))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static double merit(const kpca_sample *sample, double support_of_tabs)
@@ -159,6 +168,9 @@ void kpca_sample_best(kpca_sample *sample, kpca_cursor head, kpca_syntax syntax,
         }
         syntax.delimiter = *delimiter;
         kpca_sample_take(sample, head, syntax);
+        if (*delimiter == '\n' && !may_be_one_column(sample, comma_decimals)) {
+            continue;
+        }
         if (*delimiter == '\t' && sample->width >= 2) {
             support_of_tabs = sample->support;
         }

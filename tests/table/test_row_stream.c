@@ -79,6 +79,10 @@ static void the_training_file_settles_what_a_tiny_file_cannot(void **state)
     assert_string_equal(streamed("1.234;5\n"), "1234 > 5");
     train_on("x,y\n1.5,2\n2,3\n4,7\n");
     assert_string_equal(streamed("1,234\n"), "1 > 234");
+    assert_string_equal(streamed("x\n1,5\n2\n"), "1.5; 2");
+    assert_string_equal(streamed("Title\nx,y\n1,5\n"), "1 > 5");
+    assert_contains(streamed("x,y\n1,2\n2,3\n3,4,5\n4,6\n"), "line 4, column 3");
+    assert_contains(streamed("1,2\n2,3\n3\n"), "line 3, column 2");
     assert_string_equal(streamed("1.234;5\n"), "1.234 > 5");
     assert_contains(streamed("1,234;5\n"), "--decimal");
     train_on("d,y\n1/31/1970,2\n1/1/1970,3\n1/2/1970,5\n");

@@ -1,0 +1,71 @@
+#include "harness.h"
+
+#include "table/unicode.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void require(bool holds, const char *promise)
+{
+    if (!holds) {
+        fprintf(stderr, "broken promise: %s\n", promise);
+        abort();
+    }
+}
+
+const char *memory_file(const void *bytes, size_t length)
+{
+    static int descriptor = -1;
+    static char path[64];
+    if (descriptor < 0) {
+        descriptor = memfd_create("input", 0);
+        (void)snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    }
+    require(ftruncate(descriptor, 0) == 0 &&
+                pwrite(descriptor, bytes, length, 0) == (ssize_t)length,
+            "the input can be written");
+    return path;
+}
+
+static void check_message(const char *message)
+{
+    const size_t length = strlen(message);
+    require(length > 0 && kpca_valid_utf8(message, length) == length, "a message is valid text");
+}
+
+void check_outcome(kpca_status status, const kpca_error *err)
+{
+    if (status != KPCA_OK) {
+        check_message(err->message);
+    }
+}
+
+void stream_file(const char *path, const kpca_dialect *dialect, const kpca_coding *coding)
+{
+    static kpca_notes notes;
+    kpca_error err = {{0}};
+    kpca_row_stream *stream = NULL;
+    kpca_row_batch batch;
+    size_t last_line = 0;
+    notes.count = 0;
+    kpca_status status = kpca_row_stream_open(&stream, path, dialect, coding, &notes, &err);
+    while (status == KPCA_OK && (status = kpca_row_stream_next(stream, &batch, &err)) == KPCA_OK &&
+           batch.x.rows > 0) {
+        require(batch.x.cols == kpca_coding_width(coding), "a batch has the coding's width");
+        require(kpca_view_is_finite(batch.x), "a batch is finite");
+        for (size_t i = 0; i < batch.x.rows; i++) {
+            require(batch.lines[i] > last_line, "lines rise");
+            require(!batch.y || !isinf(batch.y[i]), "a target is not infinite");
+            last_line = batch.lines[i];
+        }
+    }
+    kpca_row_stream_close(stream);
+    check_outcome(status, &err);
+    for (size_t k = 0; k < notes.count; k++) {
+        check_message(notes.items[k].message);
+    }
+}
