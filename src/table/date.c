@@ -156,7 +156,7 @@ static bool take_calendar(const char **at, spelling *date)
             *at = next;
         }
         if (date->count == 1) {
-            date->separator = east_asian ? '-' : *next;
+            date->separator = (char)(east_asian ? '-' : *next);
         }
         skip_any(&next, "-/., ");
         if (date->count == 3 || *next == '\0' || starts_clock(next)) {
@@ -226,8 +226,8 @@ static bool to_seconds(part year, part month, part day, double *seconds)
     }
     y -= m <= 2;
     const int day_of_year = (153 * (m > 2 ? m - 3 : m + 9) + 2) / 5 + d - 1;
-    *seconds =
-        (365 * y + y / 4 - y / 100 + y / 400 + day_of_year - 719468) * (double)SECONDS_PER_DAY;
+    const int days = 365 * y + y / 4 - y / 100 + y / 400 + day_of_year - 719468;
+    *seconds = days * (double)SECONDS_PER_DAY;
     return true;
 }
 

@@ -1,8 +1,9 @@
 /* Which of the first lines are titles, which is the header, and where the rows begin. */
 #include "table/layout.h"
 
-#include "table/unicode.h"
+#include "table/header_row.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const size_t no_row = SIZE_MAX;
@@ -38,98 +39,9 @@ static tally tally_cells(const kpca_layout *layout, const kpca_record *record)
     return t;
 }
 
-static bool looks_like_units(const kpca_record *record)
-{
-    static const char *const units[] = {
-        "m",    "mm",   "cm",    "km",  "nm",  "in",  "ft",    "s",     "ms",  "sec", "min", "h",
-        "day",  "days", "years", "g",   "mg",  "kg",  "lb",    "l",     "ml",  "pa",  "kpa", "mpa",
-        "bar",  "psi",  "kw",    "mw",  "kwh", "mv",  "ma",    "hz",    "khz", "db",  "ppm", "deg",
-        "degc", "rad",  "rpm",   "usd", "eur", "mol", "units", "count", "kn",  "kj",  NULL};
-    size_t count = 0;
-    for (size_t j = 0; j < record->count; j++) {
-        const char *field = record->fields[j];
-        count += (*field && strchr("([-=:%$", *field)) || strchr(field, '/') ||
-                 kpca_prefix(field, "°") || kpca_prefix(field, "µ") || kpca_is_one_of(field, units);
-    }
-    return count > 0 && 2 * count >= kpca_filled_fields(record);
-}
-
-/* Group names such as "A,A,B,B" repeat side by side. */
-static size_t count_names(const kpca_record *record)
-{
-    size_t count = 0;
-    for (size_t j = 0; j < record->count; j++) {
-        const char *field = record->fields[j];
-        count += *field && (j == 0 || strcmp(field, record->fields[j - 1]) != 0);
-    }
-    return count;
-}
-
-/* Joins each name to the next where one space parts them, as in "flow rate   depth". */
-static void join_close_words(kpca_record *record, const char *line)
-{
-    size_t count = 0;
-    for (size_t j = 0; j < record->count; j++) {
-        char *field = record->fields[j];
-        const size_t gap = strspn(line, " \t");
-        if (count > 0 && gap == 1 && *line == ' ') {
-            field[-1] = ' ';
-        } else {
-            record->fields[count++] = field;
-        }
-        line += gap + strcspn(line + gap, " \t\r\n");
-    }
-    record->count = count;
-}
-
 static bool names_fit(const kpca_record *record, size_t width)
 {
     return kpca_record_fits(record, width) || (width > 1 && kpca_used_fields(record) + 1 == width);
-}
-
-/* People align a header with spaces over rows with tabs, and put spaces into names. */
-static kpca_record *split_names(const kpca_guess *guess, kpca_cursor start)
-{
-    const size_t width = guess->layout->width;
-    kpca_record *record = guess->sample.record;
-    kpca_syntax syntax = guess->layout->syntax;
-    kpca_cursor cursor = start;
-    (void)kpca_split(record, &cursor, syntax);
-    if (syntax.delimiter == '\t' && record->count == 1 && width > 1) {
-        syntax.delimiter = ' ';
-        cursor = start;
-        (void)kpca_split(record, &cursor, syntax);
-    }
-    if (syntax.delimiter != ' ' || record->count <= width) {
-        return record;
-    }
-    const char *label_end = strchr(record->fields[0], ':');
-    if (record->count == width + 1 && label_end && label_end[1] == '\0') { /* Data: y x */
-        memmove(record->fields, record->fields + 1, --record->count * sizeof *record->fields);
-    } else if (!record->quoted) {
-        join_close_words(record, start.at);
-        record->count = record->count == width ? width : 0;
-    }
-    return record;
-}
-
-/* Whether the record names every input that the coding expects, in any order. */
-static bool has_expected_names(const kpca_guess *guess, const kpca_record *record)
-{
-    const kpca_coding *coding = guess->coding;
-    if (!coding || !coding->has_header || record->count < coding->input_count) {
-        return false;
-    }
-    for (size_t i = 0, j = 0; i < coding->input_count; i++) {
-        size_t tried = 0;
-        for (; !kpca_same_in_any_case(record->fields[j], coding->inputs[i].name); tried++) {
-            if (tried == record->count) {
-                return false;
-            }
-            j = (j + 1) % record->count;
-        }
-    }
-    return true;
 }
 
 /* R writes row names, which are distinct and quoted, or words, or rising numbers. */
@@ -167,8 +79,8 @@ static kpca_status check_row_names(const kpca_guess *guess, size_t header, bool 
 static bool recurs_below(const kpca_guess *guess, size_t row)
 {
     const kpca_sample *sample = &guess->sample;
-    char first[128] = "";
-    strncat(first, kpca_sample_record(sample, row)->fields[0], sizeof first - 1);
+    char first[128];
+    (void)snprintf(first, sizeof first, "%s", kpca_sample_record(sample, row)->fields[0]);
     for (size_t i = row + 1; i < sample->count; i++) {
         if (strcmp(kpca_sample_record(sample, i)->fields[0], first) == 0) {
             return true;
@@ -208,15 +120,15 @@ static bool is_full(const kpca_guess *guess, candidate c)
  * header with real delimiters comes a row of units or of stray words. */
 static void offer(const kpca_guess *guess, search *s, size_t row, size_t word_columns)
 {
-    const kpca_record *record = split_names(guess, guess->sample.rows[row].start);
-    const size_t width = guess->layout->width, names = count_names(record);
+    const kpca_record *record = kpca_split_names(guess, guess->sample.rows[row].start);
+    const size_t width = guess->layout->width, names = kpca_count_names(record);
     const bool follows =
         s->best.row != no_row && s->best.row + 1 == row &&
         guess->sample.rows[row].start.line == guess->sample.rows[s->best.row].start.line + 1;
     const bool after_header = follows && is_full(guess, s->best);
     const bool may_be_title =
         guess->layout->syntax.delimiter == ' ' || (width <= 2 && word_columns == width);
-    if (2 * kpca_filled_fields(record) < width || (after_header && looks_like_units(record))) {
+    if (2 * kpca_filled_fields(record) < width || (after_header && kpca_looks_like_units(record))) {
         return;
     }
     if (names > s->best.names || (names == s->best.names && (!follows || may_be_title))) {
@@ -227,13 +139,13 @@ static void offer(const kpca_guess *guess, search *s, size_t row, size_t word_co
 static void consider(const kpca_guess *guess, search *s, size_t row)
 {
     const kpca_layout *layout = guess->layout;
-    const kpca_record *record = split_names(guess, guess->sample.rows[row].start);
+    const kpca_record *record = kpca_split_names(guess, guess->sample.rows[row].start);
     if (!names_fit(record, layout->width)) {
         return;
     }
     const bool demanded = guess->dialect->header == KPCA_HEADER_YES &&
                           2 * kpca_filled_fields(record) >= layout->width;
-    if (demanded || has_expected_names(guess, record)) {
+    if (demanded || kpca_has_expected_names(guess->coding, record)) {
         *s = (search){{row, record->count}, no_row, true};
         return;
     }
@@ -259,8 +171,8 @@ static kpca_status adopt_names(kpca_guess *guess, const kpca_record *record, kpc
 {
     kpca_layout *layout = guess->layout;
     layout->header_line = record->line;
-    layout->numeric_header = tally_cells(layout, record).words == 0 && !guess->coding &&
-                             tally_cells(layout, record).numbers > 0 &&
+    const tally t = tally_cells(layout, record);
+    layout->numeric_header = t.words == 0 && t.numbers > 0 && !guess->coding &&
                              guess->dialect->header == KPCA_HEADER_GUESS;
     kpca_status status = layout->row_names ? kpca_names_add(&layout->names, "", err) : KPCA_OK;
     for (size_t j = 0; status == KPCA_OK && j + layout->row_names < layout->width; j++) {
@@ -274,10 +186,10 @@ static kpca_status adopt_comment(kpca_guess *guess, kpca_cursor comment, kpca_er
 {
     const kpca_layout *layout = guess->layout;
     comment.at += kpca_comment_marker(comment.at, layout->syntax);
-    const kpca_record *record = split_names(guess, comment);
+    const kpca_record *record = kpca_split_names(guess, comment);
     const tally t = tally_cells(layout, record);
-    const bool plausible =
-        guess->coding ? has_expected_names(guess, record) : t.numbers == 0 && t.words > 0;
+    const bool plausible = guess->coding ? kpca_has_expected_names(guess->coding, record)
+                                         : t.numbers == 0 && t.words > 0;
     return plausible && kpca_record_fits(record, layout->width) ? adopt_names(guess, record, err)
                                                                 : KPCA_OK;
 }
@@ -297,13 +209,13 @@ static bool is_units_row(const kpca_guess *guess, size_t row)
 {
     const kpca_record *record = kpca_sample_record(&guess->sample, row);
     const tally t = tally_cells(guess->layout, record);
-    return t.numbers == 0 && (t.words >= 2 || (t.words == 1 && looks_like_units(record)));
+    return t.numbers == 0 && (t.words >= 2 || (t.words == 1 && kpca_looks_like_units(record)));
 }
 
 static kpca_status start_below_header(kpca_guess *guess, size_t header, kpca_error *err)
 {
     const kpca_status status =
-        adopt_names(guess, split_names(guess, guess->sample.rows[header].start), err);
+        adopt_names(guess, kpca_split_names(guess, guess->sample.rows[header].start), err);
     for (size_t i = 0; i <= header || (i < guess->sample.count && is_units_row(guess, i)); i++) {
         pass_over(guess, i);
     }
@@ -365,7 +277,7 @@ kpca_status kpca_guess_header(kpca_guess *guess, kpca_error *err)
     if (s.best.row == no_row) {
         return start_without_header(guess, err);
     }
-    if (!kpca_record_fits(split_names(guess, sample->rows[s.best.row].start), layout->width)) {
+    if (!kpca_record_fits(kpca_split_names(guess, sample->rows[s.best.row].start), layout->width)) {
         const kpca_status status = check_row_names(guess, s.best.row, &layout->row_names, err);
         if (status != KPCA_OK || !layout->row_names) {
             return status == KPCA_OK ? start_without_header(guess, err) : status;

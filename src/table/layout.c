@@ -159,7 +159,7 @@ static kpca_status guess_from_head(kpca_guess *guess, kpca_scanner *scanner, kpc
     const kpca_coding *coding = guess->coding;
     const char declared = take_declared_delimiter(&scanner->cursor);
     const kpca_cursor head = scanner->cursor;
-    kpca_syntax syntax = {.delimiter = dialect->delimiter ? dialect->delimiter : declared,
+    kpca_syntax syntax = {.delimiter = (char)(dialect->delimiter ? dialect->delimiter : declared),
                           .hash_is_data = hash_is_data(head)};
     if ((!syntax.delimiter || syntax.delimiter == ' ') && dialect->header != KPCA_HEADER_YES &&
         kpca_is_libsvm(head, &scanner->record, &guess->layout->zero_based)) {
@@ -176,7 +176,7 @@ static kpca_status guess_from_head(kpca_guess *guess, kpca_scanner *scanner, kpc
                          comma_decimals);
     }
     if (guess->sample.count == 0) {
-        syntax.delimiter = syntax.delimiter ? syntax.delimiter : ',';
+        syntax.delimiter = (char)(syntax.delimiter ? syntax.delimiter : ',');
         return explain_no_rows(scanner, syntax, dialect->skip, err);
     }
     return guess_columns(guess, head, err);

@@ -100,7 +100,7 @@ kpca_status kpca_guess_notations(kpca_guess *guess, kpca_cursor rows, kpca_error
     const kpca_notation common = common_notation(guess);
     for (size_t j = 0; j < layout->width; j++) {
         kpca_notation *own = &layout->notations[j];
-        own->decimal = own->decimal ? own->decimal : common.decimal;
+        own->decimal = (char)(own->decimal ? own->decimal : common.decimal);
         own->dates = own->dates ? own->dates : common.dates;
         own->point_by_default = common.point_by_default;
     }

@@ -22,6 +22,17 @@ bool kpca_counts_up(const kpca_stored_column *column)
     return counts;
 }
 
+/* user_id, UserId and userID, but not grid or ACID. */
+static bool ends_in_id(const char *name)
+{
+    const size_t length = strlen(name);
+    if (length < 3 || !kpca_same_in_any_case(name + length - 2, "id")) {
+        return false;
+    }
+    const char before = name[length - 3];
+    return strchr("_ .-", before) || (name[length - 2] == 'I' && before >= 'a' && before <= 'z');
+}
+
 static bool has_index_name(const kpca_store *store, size_t position)
 {
     static const char *const names[] = {
@@ -30,14 +41,9 @@ static bool has_index_name(const kpca_store *store, size_t position)
         "no.",        "nr",      "nr.",    "#",          "obs",        "serial",   "serial no",
         "serial no.", "s.no",    "s/n",    "...1",       "level_0",    NULL};
     const char *name = kpca_name_at(&store->names, position);
-    const size_t length = strlen(name);
-    const char *ending = length > 2 ? name + length - 2 : "";
-    const bool ends_in_id =
-        kpca_same_in_any_case(ending, "id") &&
-        (*ending == 'I' ? ending[1] == 'd' || ending[-1] < 'A' || ending[-1] > 'Z'
-                        : strchr("_ .-", ending[-1]) != NULL);
-    return store->has_header && (kpca_name_is_made_up(&store->names, position) || ends_in_id ||
-                                 kpca_is_one_of(name, names) || kpca_prefix(name, "Unnamed: "));
+    return store->has_header &&
+           (kpca_name_is_made_up(&store->names, position) || ends_in_id(name) ||
+            kpca_is_one_of(name, names) || kpca_prefix(name, "Unnamed: "));
 }
 
 static bool is_constant(const kpca_stored_column *column, const kpca_row_list *list)

@@ -128,7 +128,8 @@ static void copy_plain(field_scan *scan, char delimiter)
 
 static bool closes_field(const char *quote, char delimiter)
 {
-    return ends_field(delimiter == ' ' ? quote[1] : *skip_padding(quote + 1, delimiter), delimiter);
+    const char *next = delimiter == ' ' ? quote + 1 : skip_padding(quote + 1, delimiter);
+    return ends_field(*next, delimiter);
 }
 
 /* Copies up to the first quote that is not escaped, as "" or as R's \". */

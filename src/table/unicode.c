@@ -140,7 +140,7 @@ bool kpca_copy_as_plain(const char *text, char plain[KPCA_PLAIN_SIZE])
 {
     for (size_t i = 0; i < KPCA_PLAIN_SIZE; i++) {
         size_t length = 1;
-        const char replacement = kpca_is_ascii(*text) ? '\0' : plain_character(text, &length);
+        const char replacement = (char)(kpca_is_ascii(*text) ? 0 : plain_character(text, &length));
         plain[i] = (char)(replacement ? replacement : *text);
         if (*text == '\0') {
             return true;
