@@ -65,13 +65,13 @@ static void add_band(kpca_text *text, size_t column, kpca_band band, int digits,
 static void add_measures(kpca_text *text, const kpca_experiment *experiment)
 {
     static const struct {
-        kpca_measure measure;
         const char *label;
+        kpca_measure measure;
         int digits;
-    } rows[] = {{KPCA_IDENTITY_RESIDUAL, "identity residual", 2},
-                {KPCA_DECAY_SLOPE, "slope of contributions on eigenvalues", 2},
-                {KPCA_BEST_COMPONENTS, "components at the best test error", 4},
-                {KPCA_BEST_TEST_ERROR, "best relative test error", 3}};
+    } rows[] = {{"identity residual", KPCA_IDENTITY_RESIDUAL, 2},
+                {"slope of contributions on eigenvalues", KPCA_DECAY_SLOPE, 2},
+                {"components at the best test error", KPCA_BEST_COMPONENTS, 4},
+                {"best relative test error", KPCA_BEST_TEST_ERROR, 3}};
     const size_t trials = experiment->options.trials;
     if (trials > 1) {
         kpca_text_printf(text, "\nMedian (5%% to 95%%) of %zu trials", trials);

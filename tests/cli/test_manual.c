@@ -120,13 +120,13 @@ static void the_man_page_has_the_version_the_commands_and_the_options(void **sta
     assert_contains(page, "\\fB\\-\\-date\\-order\\fR \\fIORDER\\fR");
 }
 
+static const char COMPLETE[] = "source \"$0\"; COMP_WORDS=(kpca-repro \"$@\"); COMP_CWORD=$#; "
+                               "_kpca_repro; printf '%s ' \"${COMPREPLY[@]}\"";
+
 /* What bash offers for the last of the words, each followed by a space. */
 #define offered(...)                                                                               \
     run_with(&(run_setup){.program = "bash"},                                                      \
-             LIST("-c",                                                                            \
-                  "source \"$0\"; COMP_WORDS=(kpca-repro \"$@\"); COMP_CWORD=$#; _kpca_repro; "    \
-                  "printf '%s ' \"${COMPREPLY[@]}\"",                                              \
-                  built("kpca-repro.bash"), __VA_ARGS__))                                          \
+             LIST("-c", COMPLETE, built("kpca-repro.bash"), __VA_ARGS__))                          \
         .out
 
 static void completion_follows_the_command(void **state)
