@@ -28,29 +28,26 @@ static void stem_of(const char *path, char stem[NAME_MAX + 1])
     }
 }
 
-static kpca_status compose_output(kpca_invocation *call, const kpca_data_run *run,
-                                  const char *directory, kpca_error *err)
-{
-    kpca_text_free(&call->output);
-    if (kpca_given(&call->arguments, KPCA_OPT_JSON)) {
-        return kpca_data_summary(run, &call->notes, &call->output, err);
-    }
-    kpca_add_analysis_screen(&call->output, run, directory);
-    return kpca_output_status(call, err);
-}
-
 static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run,
                            kpca_destination destination, kpca_error *err)
 {
+    const bool json = kpca_given(&call->arguments, KPCA_OPT_JSON);
     const size_t notes_before = call->notes.count;
-    kpca_status status = compose_output(call, run, destination.directory, err);
+    kpca_status status = KPCA_OK;
+    if (json) {
+        status = kpca_data_summary(run, &call->notes, &call->output, err);
+    } else {
+        kpca_add_analysis_screen(&call->output, run, destination.directory);
+        status = kpca_output_status(call, err);
+    }
     if (status == KPCA_OK) {
         destination.interrupted = kpca_signals_defer();
         status = kpca_write_analysis(&destination, run, &call->notes, &call->runtime, err);
         kpca_signals_resume();
     }
-    if (status == KPCA_OK && call->notes.count > notes_before) { /* Such as a missing gnuplot. */
-        status = compose_output(call, run, destination.directory, err);
+    if (status == KPCA_OK && json && call->notes.count > notes_before) { /* No gnuplot, say. */
+        kpca_text_free(&call->output);
+        status = kpca_data_summary(run, &call->notes, &call->output, err);
     }
     return status;
 }
