@@ -67,7 +67,8 @@ void kpca_restore_blas_threads(size_t returned_by_limit)
 
 static size_t workers_for(const kpca_runtime *runtime, size_t count)
 {
-    return kpca_max(1, kpca_min(kpca_min(runtime->threads, MAX_THREADS), count));
+    const size_t workers = kpca_min(kpca_min(runtime->threads, MAX_THREADS), count);
+    return workers > 0 ? workers : 1;
 }
 
 typedef struct {
@@ -159,8 +160,9 @@ kpca_status kpca_parallel_ranges(const kpca_runtime *runtime, size_t items, size
                                  kpca_task_fn run, void *shared, kpca_error *err)
 {
     parallel_loop loop = {.runtime = runtime, .run = run, .shared = shared, .err = err};
-    loop.workers = workers_for(runtime, kpca_blocks(items, most));
-    loop.count = kpca_min(items, loop.workers * kpca_blocks(items, loop.workers * most));
+    const size_t ranges = kpca_blocks(items, most);
+    loop.workers = workers_for(runtime, ranges);
+    loop.count = kpca_min(items, loop.workers * kpca_blocks(ranges, loop.workers));
     loop.items = items;
     return run_loop(&loop);
 }

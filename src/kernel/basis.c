@@ -116,15 +116,17 @@ typedef struct {
     kpca_matrix *out;
 } combine_job;
 
-/* out += values weights, in an order that BLAS would not promise. */
-static void add_weighted_columns(kpca_view values, const double *weights, double *out)
+/* out += (values - center) weights, in an order that BLAS would not promise. */
+static void add_weighted_columns(kpca_view values, const double *center, const double *weights,
+                                 double *out)
 {
     for (size_t j = 0; j < values.cols; j++) {
         const double *column = kpca_view_column(values, j);
+        const double mean = center ? center[j] : 0;
         const double weight = weights[j];
 #pragma omp simd
         for (size_t i = 0; i < values.rows; i++) {
-            out[i] += weight * column[i];
+            out[i] += weight * (column[i] - mean);
         }
     }
 }
@@ -143,9 +145,11 @@ static kpca_status combine_rows(void *shared, const kpca_task *task)
     for (size_t first = 0; first < job->basis->count; first += step) {
         const kpca_view block = {values, x.rows, kpca_min(step, job->basis->count - first), x.rows};
         const kpca_view weights = kpca_view_rows(job->weights, first, block.cols);
-        evaluate_part(job->basis, first, block.cols, x, job->center, values, x.rows);
+        evaluate_part(job->basis, first, block.cols, x, single ? NULL : job->center, values,
+                      x.rows);
         if (single) {
-            add_weighted_columns(block, weights.data, out);
+            add_weighted_columns(block, job->center ? job->center + first : NULL, weights.data,
+                                 out);
         } else {
             kpca_multiply(KPCA_A_B, 1, block, weights, 1, out, job->out->rows);
         }

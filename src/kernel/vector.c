@@ -49,9 +49,10 @@ const kpca_vector_path *const kpca_vector_paths[] = {&scalar_path, NULL};
 
 const kpca_vector_path *kpca_vector_path_in_use(void)
 {
-    const kpca_vector_path *const *path = kpca_vector_paths;
-    while (!(*path)->usable()) {
-        path++;
+    for (const kpca_vector_path *const *path = kpca_vector_paths; *path; path++) {
+        if ((*path)->usable()) {
+            return *path;
+        }
     }
-    return *path;
+    return &scalar_path;
 }

@@ -19,8 +19,8 @@ kpca_status kpca_ridge_start(kpca_ridge_sweep *sweep, kpca_target target, double
                              const kpca_runtime *runtime, kpca_error *err);
 void kpca_ridge_free(kpca_ridge_sweep *sweep);
 
-/* The visitor, of training rows, for as many columns as the rank. */
-void kpca_ridge_visit(void *sweep, const kpca_block *block);
+/* The sweep's visitor, of training rows, for as many columns as the rank. */
+void kpca_ridge_visit(void *state, const kpca_block *block);
 
 /* After the visit: the best rho and its leave-one-out RMSE, NaN if that is lost in rounding. */
 void kpca_ridge_finish(kpca_ridge_sweep *sweep, double *rho, double *loo_error);

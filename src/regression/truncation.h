@@ -25,7 +25,7 @@ kpca_status kpca_truncation_start(kpca_truncation_sweep *sweep, kpca_target targ
 void kpca_truncation_finish(kpca_truncation_sweep *sweep);
 
 /* Visitors of a sweep. Training rows give no wrong signs, and new rows no leave-one-out sums. */
-void kpca_truncation_visit_training(void *sweep, const kpca_block *block);
-void kpca_truncation_visit_new(void *sweep, const kpca_block *block);
+void kpca_truncation_visit_training(void *state, const kpca_block *block);
+void kpca_truncation_visit_new(void *state, const kpca_block *block);
 
 #endif
