@@ -10,17 +10,22 @@
 
 enum {
     HEAD_BYTES = 1 << 20,
-    HEAD_LINES = 12
+    HEAD_ROWS = 12,
+    HEAD_LINES = 100000
 };
 
-static size_t plain_lines(kpca_cursor cursor)
+/* Very wide rows need more than a megabyte to show a few of them. */
+static bool shows_enough(kpca_cursor cursor)
 {
-    size_t count = 0;
-    for (const char *line = cursor.at; count < HEAD_LINES && kpca_skip_line(&cursor);
-         line = cursor.at) {
-        count += !strchr("#\r\n", *line);
+    size_t plain = 0, all = 0;
+    for (const char *line = cursor.at; plain < HEAD_ROWS && all < HEAD_LINES; line = cursor.at) {
+        if (!kpca_skip_line(&cursor)) {
+            return cursor.final;
+        }
+        plain += !strchr("#\r\n", *line);
+        all++;
     }
-    return count;
+    return true;
 }
 
 static kpca_status fill_head(kpca_scanner *scanner, kpca_error *err)
@@ -28,7 +33,7 @@ static kpca_status fill_head(kpca_scanner *scanner, kpca_error *err)
     kpca_status status = KPCA_OK;
     for (size_t bytes = HEAD_BYTES; status == KPCA_OK && bytes <= KPCA_MAX_ROW_BYTES; bytes *= 4) {
         status = kpca_scanner_fill(scanner, bytes, err);
-        if (status == KPCA_OK && plain_lines(scanner->cursor) == HEAD_LINES) {
+        if (status == KPCA_OK && shows_enough(scanner->cursor)) {
             break;
         }
     }

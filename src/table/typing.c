@@ -150,7 +150,7 @@ static kpca_status convert_to_numbers(const survey *s, kpca_cell_kind kind, kpca
     return KPCA_OK;
 }
 
-/* The levels' keys and their first spellings, numbered alike. */
+/* The levels' keys and their commonest spellings, numbered alike. */
 typedef struct {
     kpca_dictionary keys, spellings;
 } level_set;
@@ -163,15 +163,53 @@ static size_t add_level(level_set *levels, const char *text, kpca_notation notat
     return level == known ? kpca_dictionary_add(&levels->spellings, text) : level;
 }
 
+typedef struct {
+    size_t text, cells;
+} usage;
+
+static int commonest_first(const void *a, const void *b)
+{
+    const usage *u = a, *v = b;
+    if (u->cells != v->cells) {
+        return u->cells > v->cells ? -1 : 1;
+    }
+    return u->text < v->text ? -1 : 1;
+}
+
+/* Sets each text's value to its level. False if memory runs out. */
+static bool level_texts(const survey *s, level_set *levels)
+{
+    const kpca_stored_column *column = s->column;
+    const size_t count = column->texts.count;
+    usage *usages = kpca_alloc(count, sizeof *usages);
+    if (!usages) {
+        return false;
+    }
+    for (size_t k = 0; k < count; k++) {
+        usages[k].text = k;
+    }
+    for (size_t i = 0; i < column->length; i++) {
+        const size_t text = kpca_cell_text(column->cells[i]);
+        if (text != KPCA_NOT_FOUND) {
+            usages[text].cells++;
+        }
+    }
+    qsort(usages, count, sizeof *usages, commonest_first);
+    size_t level = 0;
+    for (size_t k = 0; level != KPCA_NOT_FOUND && k < count; k++) {
+        const size_t text = usages[k].text;
+        level = add_level(levels, kpca_dictionary_at(&column->texts, text), column->notation);
+        s->texts[text].value = (double)level;
+    }
+    free(usages);
+    return level != KPCA_NOT_FOUND;
+}
+
 static kpca_status convert_to_levels(const survey *s, kpca_error *err)
 {
     kpca_stored_column *column = s->column;
     level_set levels = {0};
-    size_t level = 0;
-    for (size_t k = 0; level != KPCA_NOT_FOUND && k < column->texts.count; k++) {
-        level = add_level(&levels, kpca_dictionary_at(&column->texts, k), column->notation);
-        s->texts[k].value = (double)level;
-    }
+    size_t level = level_texts(s, &levels) ? 0 : KPCA_NOT_FOUND;
     column->respelled = levels.keys.count < column->texts.count;
     for (size_t i = 0; level != KPCA_NOT_FOUND && i < column->length; i++) {
         const size_t text = kpca_cell_text(column->cells[i]);

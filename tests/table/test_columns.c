@@ -52,7 +52,7 @@ static void two_values_are_classes(void **state)
     const char *const numbers = "x,y\n1,+10\n2,9\n3,10.0\n4,1e1\n";
     assert_string_equal(rows_of(numbers), "1 > 1; 2 > -1; 3 > 1; 4 > 1");
     check_labels("9", "+10");
-    assert_string_equal(rows_of("x,y\n1,yes\n2,no\n3,YES\n"), "1 > 1; 2 > -1; 3 > 1");
+    assert_string_equal(rows_of("x,y\n1,YES\n2,no\n3,yes\n4,yes\n"), "1 > 1; 2 > -1; 3 > 1; 4 > 1");
     check_labels("no", "yes");
     assert_string_equal(rows_with(numbers, OPTIONS(.task = KPCA_TASK_REGRESS)),
                         "1 > 10; 2 > 9; 3 > 10; 4 > 10");
