@@ -67,12 +67,15 @@ kpca_files kpca_files_of(unsigned parts)
     return files;
 }
 
+/* One file stands for each part, so that a folder from a version that wrote fewer is known too. */
 unsigned kpca_parts_of(kpca_files files)
 {
+    static const kpca_file signs[] = {KPCA_FILE_TRAIN_TRUTH, KPCA_FILE_TRIALS, KPCA_FILE_FITTED,
+                                      KPCA_FILE_WIDTH_MAP, KPCA_FILE_CURVE};
     unsigned parts = 0;
-    for (unsigned part = 1; part <= KPCA_PART_CURVE; part *= 2) {
-        if ((kpca_files_of(part) & ~files) == 0) {
-            parts |= part;
+    for (size_t i = 0; i < sizeof signs / sizeof signs[0]; i++) {
+        if (kpca_files_have(files, signs[i])) {
+            parts |= FILES[signs[i]].parts;
         }
     }
     return parts;

@@ -189,7 +189,8 @@ kpca_status kpca_plan_replacement(const kpca_folder *folder, unsigned parts,
         }
     }
     for (kpca_file file = 0; file < KPCA_FILES; file++) {
-        if (!kept->has_checksums || !is_input(folder, kpca_result_name(file))) {
+        if (file > KPCA_FILE_TEST || !kept->has_checksums ||
+            !is_input(folder, kpca_result_name(file))) {
             kept->files &= ~kpca_file_bit(file);
         }
     }

@@ -26,7 +26,7 @@ kpca_status kpca_read_summary(const kpca_folder *folder, json_t **summary, kpca_
 
 /* Refuses a run of these parts if an input or a file of the user's has the name of one of its
  * files or figures, even of those not drawn now: the next run would take it for a stale result.
- * Otherwise lists what must go, and leaves in *kept the earlier files that stay as inputs. */
+ * Otherwise lists what must go, and leaves in *kept the earlier data that stay as inputs. */
 kpca_status kpca_plan_replacement(const kpca_folder *folder, unsigned parts,
                                   kpca_name_set *outgoing, kpca_manifest *kept, kpca_error *err);
 

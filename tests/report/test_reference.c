@@ -8,11 +8,11 @@
 #include <string.h>
 
 /* Another BLAS perturbs the kernel matrix by about 1e-15, and so an eigenvector by that over the
- * gap to its neighbour, 1e-6 at the least: 1e-9. Errors at large d divide by such an eigenvalue,
- * or by a small 1 - leverage, which this relative tolerance leaves a factor of 1000 for. Values
- * that are themselves rounding error fall under the absolute one. */
-static const double RELATIVE = 1e-6;
-static const double ABSOLUTE = 1e-10;
+ * gap to its neighbour, about 1e-6 at the least. With |y| near 10, a contribution can move by 1e-8.
+ * A leave-one-out error divides by 1 - leverage, down to 1e-8, which makes rounding of 1e-13 a
+ * relative 1e-5. */
+static const double ABSOLUTE = 1e-8;
+static const double RELATIVE = 1e-5;
 
 static bool cells_agree(const char *kept, const char *fresh)
 {
