@@ -1,3 +1,4 @@
+#include "base/json_read.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/model_file.h"
@@ -100,10 +101,8 @@ static kpca_status read_contents(kpca_model *model, const char *start, const cha
     if (!line_end || (size_t)(end - line_end - 1) % sizeof(double) != 0) {
         return kpca_fail(err, KPCA_ERR_INPUT, "it is not a header followed by arrays");
     }
-    errno = 0;
-    json_t *header = json_loadb(start, (size_t)(line_end - start), 0, NULL);
-    /* Jansson can report a failed allocation as bad syntax. */
-    kpca_status status = errno == ENOMEM && !header ? kpca_out_of_memory(err) : KPCA_OK;
+    json_t *header = NULL;
+    kpca_status status = kpca_json_read(&header, start, (size_t)(line_end - start), 0, err);
     if (status == KPCA_OK && !header) {
         status = kpca_fail(err, KPCA_ERR_INPUT, "its header is not JSON");
     }

@@ -1,5 +1,6 @@
 #include "report/manifest.h"
 
+#include "base/json_read.h"
 #include "report/summary.h"
 
 #include <errno.h>
@@ -18,20 +19,19 @@ static bool exists(const kpca_folder *folder, const char *name)
 kpca_status kpca_read_summary(const kpca_folder *folder, json_t **summary, kpca_error *err)
 {
     kpca_text text = {0};
-    int failure = kpca_read_file(folder->directory, kpca_result_name(KPCA_FILE_SUMMARY), &text);
+    const int failure =
+        kpca_read_file(folder->directory, kpca_result_name(KPCA_FILE_SUMMARY), &text);
     *summary = NULL;
+    kpca_status status = failure == ENOMEM ? kpca_out_of_memory(err) : KPCA_OK;
     if (!failure && text.length > 0) {
-        errno = 0; /* Jansson reports some failed allocations as bad syntax. */
-        *summary = json_loadb(text.data, text.length, JSON_DECODE_INT_AS_REAL, NULL);
-        failure = errno;
+        status = kpca_json_read(summary, text.data, text.length, JSON_DECODE_INT_AS_REAL, err);
     }
     kpca_text_free(&text);
-    if (failure == ENOMEM ||
-        strcmp(kpca_json_string_at(*summary, "program"), KPCA_PROGRAM_NAME) != 0) {
+    if (strcmp(kpca_json_string_at(*summary, "program"), KPCA_PROGRAM_NAME) != 0) {
         json_decref(*summary);
         *summary = NULL;
     }
-    return failure == ENOMEM ? kpca_out_of_memory(err) : KPCA_OK;
+    return status;
 }
 
 static unsigned parts_in_summary(const kpca_folder *folder, json_t *summary)

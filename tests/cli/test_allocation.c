@@ -104,7 +104,7 @@ static bool is_clean_failure(const outcome *result)
     return result->status == 1 && strstr(result->err, "memory") && newline && newline[1] == '\0';
 }
 
-/* `earlier` leaves other files in the folder `kept` than `arguments` does. Every seventh failure
+/* `earlier` leaves the files in the folder `kept` that a failure must spare. Every seventh failure
  * is repeated with memory that never comes back. */
 static void sweep(const char *const *earlier, const char *const *arguments)
 {
@@ -170,6 +170,30 @@ static void predict_and_transform(void **state)
     sweep(LIST("fit", "mixed.csv", "--model=kept/m"), LIST("transform", "kept/m", "mixed.csv"));
 }
 
+/* Thousands of real drawings would take many minutes, so a script writes each file's ending. */
+static void figures(void **state)
+{
+    (void)state;
+    const char *path = stand_in_for_gnuplot("#!/bin/sh\n"
+                                            "printf 'IEND\\256B`\\202' >\"${3%.gp}.png\"\n"
+                                            "echo '<svg></svg>' >\"${3%.gp}.svg\"\n"
+                                            "echo %%EOF >\"${3%.gp}.pdf\"\n");
+    assert_int_equal(setenv("PATH", path + strlen("PATH="), 1), 0);
+    sweep(EARLIER_ANALYSIS, LIST("analyze", "sinc.csv", "--out=kept", "--sigma=1"));
+    sweep(LIST("plot", "kept"), LIST("plot", "kept"));
+    assert_true(file_exists("kept/contributions.pdf"));
+}
+
+/* With its quotes, the name just fills a buffer of Jansson's, which must then grow. */
+static void a_model_with_a_long_name(void **state)
+{
+    (void)state;
+    char table[128];
+    (void)snprintf(table, sizeof table, "x%061d,y\n1,2\n2,3\n4,9\n", 0);
+    (void)scratch_write("long.csv", table);
+    sweep(LIST("fit", "long.csv", "--model=kept/m"), LIST("predict", "kept/m", "long.csv"));
+}
+
 static void help(void **state)
 {
     (void)state;
@@ -192,8 +216,13 @@ static int setup(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_experiment),        cmocka_unit_test(analyze), cmocka_unit_test(fit),
-        cmocka_unit_test(predict_and_transform), cmocka_unit_test(help),
+        cmocka_unit_test(the_experiment),
+        cmocka_unit_test(analyze),
+        cmocka_unit_test(fit),
+        cmocka_unit_test(predict_and_transform),
+        cmocka_unit_test(figures),
+        cmocka_unit_test(a_model_with_a_long_name),
+        cmocka_unit_test(help),
     };
     return cmocka_run_group_tests(tests, setup, scratch_teardown);
 }
