@@ -39,8 +39,8 @@ uninstall:
 # The tarball and the package are left in DISTDIR.
 DISTDIR = .
 DIST_NAME := kpca-repro-$(VERSION)
-DIST_FILES = $(wildcard .ci .clang-format .clang-tidy .gitignore Makefile README.md data docs \
-	include mypy.ini results/reference ruff.toml scripts src tests)
+DIST_FILES = $(wildcard .ci .clang-format .clang-tidy .gitattributes .gitignore Makefile README.md \
+	data docs include mypy.ini results/reference ruff.toml scripts src tests)
 
 .PHONY: dist deb install-check
 dist:
