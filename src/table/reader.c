@@ -178,6 +178,8 @@ static kpca_status take_fields(kpca_reader *reader, bool *is_row, kpca_error *er
     const bool blank = kpca_used_fields(record) == 0;
     if (!blank && (repeats_header(layout, record) || is_title(layout, record))) {
         kpca_listing_add(&layout->titles, "%zu", record->line);
+        reader->doubtful_skip |=
+            kpca_record_fits(record, layout->width) && is_title(layout, record);
         return KPCA_OK;
     }
     const kpca_status status = blank ? KPCA_OK : check_totals(reader, err);
@@ -229,14 +231,16 @@ kpca_status kpca_reader_next(kpca_reader *reader, kpca_error *err)
 void kpca_reader_add_notes(const kpca_reader *reader, kpca_notes *notes)
 {
     const kpca_layout *layout = &reader->layout;
+    /* Among new rows, a row passed over by mistake would shift every later prediction. */
+    const kpca_severity if_doubtful = reader->coding ? KPCA_WARNING : KPCA_NOTE;
     if (layout->titles.count > 0) {
-        kpca_notes_add(notes, KPCA_NOTE, "skipped_lines",
+        kpca_notes_add(notes, reader->doubtful_skip ? if_doubtful : KPCA_NOTE, "skipped_lines",
                        "%s: passed over titles, units or comments on line%s %s",
                        kpca_reader_name(reader), layout->titles.count > 1 ? "s" : "",
                        layout->titles.text);
     }
     if (reader->totals_line > 0) {
-        kpca_notes_add(notes, KPCA_NOTE, "totals_row", "%s: left out the totals on line %zu",
+        kpca_notes_add(notes, if_doubtful, "totals_row", "%s: left out the totals on line %zu",
                        kpca_reader_name(reader), reader->totals_line);
     }
     if (layout->numeric_header) {

@@ -22,6 +22,7 @@ typedef struct {
     bool ended;
     size_t totals_line;
     bool saw_total;
+    bool doubtful_skip; /* A line taken for a title had the fields of a row. */
     kpca_record lookahead;
 } kpca_reader;
 

@@ -136,6 +136,17 @@ static void batches_cover_a_long_file_in_order(void **state)
     kpca_text_free(&text);
 }
 
+static void no_row_is_passed_over_quietly(void **state)
+{
+    (void)state;
+    train_on("x,y\n1,2\n2,3\n4,7\n");
+    assert_string_equal(streamed("id,x\nA1,1\n#7,1.5\nB2,2\nC3,3\n"), "1; 1.5; 2; 3");
+    assert_string_equal(streamed("id,x\nA1,1\nB2,2\nMean,3\n"), "1; 2");
+    assert_int_equal(kpca_notes_find(&notes, "totals_row")->severity, KPCA_WARNING);
+    assert_string_equal(streamed("x,y\n1,2\nn.d.,\n2,3\n"), "1 > 2; 2 > 3");
+    assert_int_equal(kpca_notes_find(&notes, "skipped_lines")->severity, KPCA_WARNING);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +157,7 @@ int main(void)
         cmocka_unit_test(the_training_file_settles_what_a_tiny_file_cannot),
         cmocka_unit_test(libsvm_files_may_have_fewer_or_more_indices),
         cmocka_unit_test(batches_cover_a_long_file_in_order),
+        cmocka_unit_test(no_row_is_passed_over_quietly),
     };
     return cmocka_run_group_tests(tests, scratch_setup, reading_teardown);
 }
