@@ -42,7 +42,7 @@ static kpca_pipeline_request base_request(const analysis_run *run)
     const kpca_options *options = &analysis->options;
     return (kpca_pipeline_request){
         .kernel = analysis->kernel,
-        .solver = {options->solver, (size_t)options->rank, (double)options->memory, options->seed},
+        .solver = kpca_options_solver(options),
         .train = {kpca_view_of(&analysis->x), run->train.y, run->train.signal},
         .test = {kpca_view_of(&run->test_x), run->test.y, NULL},
         .wanted = {[KPCA_CENTERED] = true},
@@ -78,7 +78,7 @@ static kpca_status check_problem(analysis_run *run, kpca_error *err)
                          "the target's size, %.1g, is outside 1e-60 to 1e60; change its units",
                          size);
     }
-    const kpca_solver_options solver = base_request(run).solver;
+    const kpca_solver_options solver = kpca_options_solver(&analysis->options);
     return kpca_solver_check_size(&solver, analysis->kernel.type, analysis->n, analysis->p, err);
 }
 

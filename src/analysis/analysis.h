@@ -78,7 +78,8 @@ kpca_status kpca_options_check(const kpca_options *options, kpca_error *err);
 /* "truncate" or "ridge"; NULL past the last, so that a loop from 0 lists them all. */
 const char *kpca_estimator_name(kpca_estimator estimator);
 
-/* The variant that the options ask for. */
+/* The solver and the variant that the options ask for. */
+kpca_solver_options kpca_options_solver(const kpca_options *options);
 kpca_variant kpca_options_variant(const kpca_options *options);
 
 /* Samples are finite and in the table's units; test may have no rows. Adds the verdicts to notes,

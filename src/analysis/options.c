@@ -31,6 +31,12 @@ const char *kpca_estimator_name(kpca_estimator estimator)
     return NULL;
 }
 
+kpca_solver_options kpca_options_solver(const kpca_options *options)
+{
+    return (kpca_solver_options){options->solver, (size_t)options->rank, (double)options->memory,
+                                 options->seed};
+}
+
 kpca_variant kpca_options_variant(const kpca_options *options)
 {
     return options->centered ? KPCA_CENTERED : KPCA_UNCENTERED;

@@ -49,11 +49,11 @@ static const kpca_option *option_named(const char *word)
 static kpca_status unknown_option(const char *word, kpca_command_id command, kpca_error *err)
 {
     const char *name = word + strspn(word, "-");
-    kpca_guess guess = {.typed = name, .length = strcspn(name, "=")};
+    kpca_suggestion guess = {.typed = name, .length = strcspn(name, "=")};
     for (int own = 1; own >= 0; own--) { /* The command's own options win a tie. */
         for (const kpca_option *option = kpca_option_table; option->name; option++) {
             if (kpca_option_is_for(option, command) == own) {
-                kpca_guess_offer(&guess, option->name);
+                kpca_suggestion_offer(&guess, option->name);
             }
         }
     }
@@ -100,16 +100,16 @@ static kpca_status scan_command(scanner *s, const char *word, kpca_error *err)
         s->arguments->values[KPCA_OPT_HELP].text = "";
         return KPCA_OK;
     }
-    kpca_guess guess = {.typed = word, .length = strlen(word)};
+    kpca_suggestion guess = {.typed = word, .length = strlen(word)};
     for (kpca_command_id id = 0; id < KPCA_COMMANDS; id++) {
         if (strcmp(word, kpca_commands[id].name) == 0) {
             s->arguments->command = id;
             s->named_command = true;
             return KPCA_OK;
         }
-        kpca_guess_offer(&guess, kpca_commands[id].name);
+        kpca_suggestion_offer(&guess, kpca_commands[id].name);
     }
-    kpca_guess_offer(&guess, "help");
+    kpca_suggestion_offer(&guess, "help");
     if (guess.nearest && !strchr(word, '.')) {
         return kpca_fail(err, KPCA_ERR_USAGE, "unknown command '%s'; did you mean %s?", word,
                          guess.nearest);

@@ -13,11 +13,6 @@ enum {
     ERROR_WIDTH = 15
 };
 
-static bool classifies(const kpca_data_run *run)
-{
-    return run->dataset->coding.target.kind == KPCA_COLUMN_CATEGORY;
-}
-
 typedef void (*cell_writer)(kpca_text *text, const kpca_variant_result *result);
 
 static void write_name(kpca_text *text, const kpca_variant_result *result)
@@ -81,12 +76,13 @@ static void add_dimensions(kpca_text *text, const kpca_analysis *analysis)
 
 static void add_error_heading(kpca_text *text, const kpca_data_run *run)
 {
-    kpca_text_add(text, classifies(run) ? "\nError (RMSE against -1 and +1)"
-                                        : "\nError (RMSE, in the target's units)");
+    kpca_text_add(text, kpca_coding_classifies(&run->dataset->coding)
+                            ? "\nError (RMSE against -1 and +1)"
+                            : "\nError (RMSE, in the target's units)");
     kpca_add_cell(text, FIRST_COLUMN, "leave-one-out");
     if (run->analysis->n_test > 0) {
         kpca_add_cell(text, FIRST_COLUMN + ERROR_WIDTH, "test");
-        if (classifies(run)) {
+        if (kpca_coding_classifies(&run->dataset->coding)) {
             kpca_add_cell(text, FIRST_COLUMN + 2 * ERROR_WIDTH, "wrong test labels");
         }
     }
@@ -100,7 +96,7 @@ static void add_errors(kpca_text *text, const kpca_data_run *run, kpca_baseline 
     if (run->analysis->n_test > 0) {
         kpca_add_cell(text, FIRST_COLUMN + ERROR_WIDTH, "%s",
                       kpca_figure_of(errors.test_error).text);
-        if (classifies(run)) {
+        if (kpca_coding_classifies(&run->dataset->coding)) {
             kpca_add_cell(text, FIRST_COLUMN + 2 * ERROR_WIDTH, "%s",
                           kpca_percentage_of(errors.test_error_rate).text);
         }

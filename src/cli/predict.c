@@ -12,23 +12,18 @@ typedef struct {
     double residual_norm;
 } error_tally;
 
-static bool classifies(const kpca_model *model)
-{
-    return model->coding.target.kind == KPCA_COLUMN_CATEGORY;
-}
-
 static void add_header(kpca_text *text, const kpca_model *model)
 {
-    kpca_text_add(text, classifies(model) ? "prediction,score" : "prediction");
+    kpca_text_add(text, kpca_coding_classifies(&model->coding) ? "prediction,score" : "prediction");
 }
 
 static void add_row(kpca_text *text, const kpca_model *model, const kpca_view *row)
 {
     if (!row) {
-        kpca_text_add(text, classifies(model) ? "NA,NA" : "NA");
+        kpca_text_add(text, kpca_coding_classifies(&model->coding) ? "NA,NA" : "NA");
         return;
     }
-    if (classifies(model)) {
+    if (kpca_coding_classifies(&model->coding)) {
         kpca_add_csv_field(text, model->coding.target.levels[row->data[0] > 0]);
         kpca_text_add(text, ",");
     }
@@ -39,7 +34,7 @@ static void tally_errors(void *state, const kpca_model *model, const kpca_row_ba
                          const kpca_matrix *results)
 {
     error_tally *tally = state;
-    tally->classes = classifies(model);
+    tally->classes = kpca_coding_classifies(&model->coding);
     for (size_t i = 0; batch->y && i < results->rows; i++) {
         const double residual = batch->y[i] - results->data[i];
         if (!isnan(residual)) {

@@ -37,7 +37,7 @@ static size_t edit_distance(const char *a, size_t m, const char *b, size_t n)
     return d[m][n];
 }
 
-void kpca_guess_offer(kpca_guess *guess, const char *word)
+void kpca_suggestion_offer(kpca_suggestion *guess, const char *word)
 {
     const size_t length = strlen(word);
     if (kpca_max(guess->length, length) > LONGEST) {

@@ -10,8 +10,8 @@ typedef struct {
     size_t length;
     const char *nearest; /* NULL while none is near. The first offered wins a tie. */
     size_t distance;
-} kpca_guess;
+} kpca_suggestion;
 
-void kpca_guess_offer(kpca_guess *guess, const char *word);
+void kpca_suggestion_offer(kpca_suggestion *guess, const char *word);
 
 #endif

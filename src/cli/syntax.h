@@ -3,10 +3,11 @@
 #ifndef KPCA_CLI_SYNTAX_H
 #define KPCA_CLI_SYNTAX_H
 
+#include "base/program.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
-#define KPCA_PROGRAM_NAME "kpca-repro"
 #define KPCA_RESULTS_FOLDER "results"
 
 /* Readers of JSON lose whole numbers above 2^53. */

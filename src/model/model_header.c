@@ -2,6 +2,7 @@
 #include "model/model_file.h"
 
 #include "base/memory.h"
+#include "base/program.h"
 
 #include <limits.h>
 #include <math.h>
@@ -48,7 +49,7 @@ json_t *kpca_model_header(const kpca_model *model)
         const char *key;
         json_t *value;
     } members[] = {
-        {"written_by", json_string("kpca-repro " KPCA_VERSION)},
+        {"written_by", json_string(KPCA_PROGRAM_NAME " " KPCA_VERSION)},
         {"kernel", json_string(kpca_kernel_name(kernel->type))},
         {"sigma", json_real(kpca_kernel_has_width(kernel->type) ? kernel->sigma : 0)},
         {"degree", json_integer(polynomial ? kernel->degree : 0)},

@@ -1,4 +1,4 @@
-#include "base/json_read.h"
+#include "base/json_text.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/model_file.h"

@@ -1,5 +1,5 @@
 #include "base/atomic_file.h"
-#include "base/text.h"
+#include "base/json_text.h"
 #include "model/model_file.h"
 
 #include <endian.h>
@@ -35,20 +35,14 @@ static void put_array(checked_stream *out, kpca_model_array array)
     }
 }
 
-static int append_json(const char *bytes, size_t length, void *text)
-{
-    kpca_text_append(text, bytes, length);
-    return 0;
-}
-
 static kpca_status spell_header(const kpca_model *model, kpca_text *text, kpca_error *err)
 {
     json_t *header = kpca_model_header(model);
     kpca_text_printf(text, KPCA_MODEL_MAGIC "%d\n", KPCA_MODEL_VERSION);
-    const int dumped = json_dump_callback(header, append_json, text, JSON_COMPACT);
+    kpca_json_append(text, header, JSON_COMPACT);
     kpca_text_add(text, "\n");
     json_decref(header);
-    return dumped != 0 || text->failed ? kpca_out_of_memory(err) : KPCA_OK;
+    return text->failed ? kpca_out_of_memory(err) : KPCA_OK;
 }
 
 kpca_status kpca_model_save(const kpca_model *model, const char *path, kpca_error *err)

@@ -2,14 +2,9 @@
 
 #include <math.h>
 
-static bool classifies(const kpca_data_run *run)
-{
-    return run->dataset->coding.target.kind == KPCA_COLUMN_CATEGORY;
-}
-
 static void add_error_rate(kpca_json object, const kpca_data_run *run, double rate)
 {
-    if (classifies(run)) {
+    if (kpca_coding_classifies(&run->dataset->coding)) {
         kpca_json_number(object, "test_error_rate", rate);
     }
 }
@@ -17,10 +12,6 @@ static void add_error_rate(kpca_json object, const kpca_data_run *run, double ra
 static void add_variant(kpca_json root, const kpca_data_run *run, kpca_variant variant)
 {
     const kpca_variant_result *result = &run->analysis->pipeline.variants[variant];
-    if (result->spectrum.x.rows == 0) {
-        kpca_json_string(root, kpca_variant_name(variant), NULL);
-        return;
-    }
     const kpca_json object = kpca_summary_variant(root, &run->analysis->pipeline, variant);
     add_error_rate(object, run, result->test_error_rate);
     if (variant == KPCA_UNCENTERED) {
@@ -69,11 +60,8 @@ static void add_column_widths(kpca_json widths, const kpca_data_run *run)
 
 static void add_column(kpca_json object, const kpca_coded_column *column)
 {
-    static const char *const kinds[] = {[KPCA_COLUMN_NUMBER] = "number",
-                                        [KPCA_COLUMN_DATE] = "date",
-                                        [KPCA_COLUMN_CATEGORY] = "category"};
     kpca_json_string(object, "name", column->name);
-    kpca_json_string(object, "kind", kinds[column->kind]);
+    kpca_json_string(object, "kind", kpca_column_kind_name(column->kind));
     if (column->unit) {
         kpca_json_string(object, "unit", column->unit);
     }
@@ -106,8 +94,6 @@ static void add_character(kpca_json settings, const char *key, char character)
 
 static void add_dialect_settings(kpca_json settings, const kpca_dialect *dialect)
 {
-    static const char *const orders[] = {
-        [KPCA_DATES_DAY_FIRST] = "dmy", [KPCA_DATES_MONTH_FIRST] = "mdy"};
     add_character(settings, "delimiter", dialect->delimiter);
     add_character(settings, "decimal", dialect->decimal);
     if (dialect->header == KPCA_HEADER_GUESS) {
@@ -115,7 +101,9 @@ static void add_dialect_settings(kpca_json settings, const kpca_dialect *dialect
     } else {
         kpca_json_flag(settings, "header", dialect->header == KPCA_HEADER_YES);
     }
-    kpca_json_string(settings, "date_order", orders[dialect->dates]);
+    kpca_json_string(settings, "date_order",
+                     dialect->dates == KPCA_DATES_GUESS ? NULL
+                                                        : kpca_date_order_name(dialect->dates));
     kpca_json_count(settings, "skip", dialect->skip);
 }
 
@@ -155,10 +143,7 @@ static void add_kernel_settings(kpca_json settings, const kpca_options *options)
 static void add_settings(kpca_json settings, const kpca_data_run *run)
 {
     const kpca_options *options = &run->analysis->options;
-    const kpca_solver_options solver = {.solver = options->solver,
-                                        .rank = (size_t)options->rank,
-                                        .memory = (double)options->memory,
-                                        .seed = options->seed};
+    const kpca_solver_options solver = kpca_options_solver(options);
     add_source_settings(settings, run->source);
     add_kernel_settings(settings, options);
     kpca_json_number(settings, "components",
@@ -180,7 +165,8 @@ json_t *kpca_data_tree(const kpca_data_run *run, const kpca_notes *notes)
     kpca_summary_head(root, run->model_path ? "fit" : "analyze", &analysis->kernel,
                       &analysis->pipeline, analysis->n_test);
     kpca_json_string(root, "error_measure", "rmse");
-    kpca_json_string(root, "task", classifies(run) ? "classify" : "regress");
+    kpca_json_string(root, "task",
+                     kpca_coding_classifies(&run->dataset->coding) ? "classify" : "regress");
     kpca_json_flag(root, "signal", analysis->signal.found);
     kpca_json_number(root, "signal_p_value", analysis->signal.p_value);
     kpca_json_nonzero(root, "median_distance", analysis->median_distance);

@@ -51,29 +51,6 @@ void kpca_add_csv_field(kpca_text *text, const char *field)
     kpca_text_add(text, quoted ? "\"" : "");
 }
 
-/* The length of the UTF-8 character at `bytes`, or 0 if it is invalid. */
-static size_t decode(const unsigned char *bytes, unsigned *code)
-{
-    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = bytes[0];
-    if (bytes[0] < 0x80) {
-        return 1;
-    }
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8) {
-        return 0;
-    }
-    const size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    *code &= 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (bytes[i] & 0x3FU);
-    }
-    const bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
 /* Adds an escape for the character, if it needs one. */
 typedef bool (*escape_fn)(kpca_text *text, unsigned code);
 
@@ -115,8 +92,8 @@ static void add_escaped(kpca_text *text, const char *string, escape_fn escape)
 {
     kpca_text_add(text, "");
     while (*string != '\0') {
-        unsigned code = 0;
-        const size_t length = decode((const unsigned char *)string, &code);
+        uint32_t code = 0;
+        const size_t length = kpca_decode_utf8(string, SIZE_MAX, &code);
         if (length == 0) {
             kpca_text_printf(text, "\\x%02x", (unsigned char)*string);
         } else if (!escape || !escape(text, code)) {

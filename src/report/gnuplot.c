@@ -5,6 +5,7 @@
 #include "report/json.h"
 
 #include "figure_scripts.h"
+#include "report/input.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "base/json_text.h"
 #include "report/escape.h"
 
 #include <math.h>
@@ -65,21 +66,14 @@ void kpca_json_string(kpca_json parent, const char *key, const char *value)
     kpca_text_free(&valid);
 }
 
-static int append_dump(const char *bytes, size_t length, void *text)
-{
-    kpca_text_append(text, bytes, length);
-    return 0;
-}
-
 /* In ASCII, so that no character of a name acts on the terminal that shows it. */
 static void print_scalar(const json_t *value, kpca_text *text)
 {
     if (json_is_real(value)) {
         char digits[KPCA_NUMBER_SIZE];
         kpca_text_append(text, digits, kpca_format_number(json_real_value(value), digits));
-    } else if (json_dump_callback(value, append_dump, text, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) !=
-               0) {
-        text->failed = true;
+    } else {
+        kpca_json_append(text, value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "report/manifest.h"
 
-#include "base/json_read.h"
+#include "base/json_text.h"
+#include "report/input.h"
 #include "report/summary.h"
 
 #include <errno.h>

@@ -24,8 +24,4 @@ void kpca_output_write(kpca_output *out, const char *bytes, size_t length);
 /* Returns the first failure, or 0. */
 int kpca_output_close(kpca_output *out);
 
-/* These read a whole regular file, and return an errno value, or 0. */
-int kpca_read_file(int directory, const char *name, kpca_text *contents);
-int kpca_file_checksum(int directory, const char *name, uint32_t *checksum);
-
 #endif

@@ -1,4 +1,5 @@
 /* The page's figures, each with how to read it. */
+#include "report/input.h"
 #include "report/page.h"
 
 #include <errno.h>
@@ -45,7 +46,7 @@ void kpca_page_figures(kpca_text *html, json_t *summary, const kpca_folder *fold
                              FIGURES[i].title);
             kpca_html_base64(html, &image);
             kpca_text_add(html, "\"></figure>\n");
-        } else if (failure != ENOENT) {
+        } else if (failure == ENOMEM) {
             html->failed = true;
         }
         kpca_text_free(&image);

@@ -18,9 +18,6 @@ void kpca_summary_head(kpca_json root, const char *command, const kpca_kernel *k
                        const kpca_pipeline *pipeline, size_t n_test)
 {
     const kpca_spectrum *spectrum = &pipeline->variants[KPCA_CENTERED].spectrum;
-    if (spectrum->x.rows == 0) {
-        spectrum = &pipeline->variants[KPCA_UNCENTERED].spectrum;
-    }
     const double sigma = kpca_kernel_has_width(kernel->type) ? kernel->sigma : NAN;
 
     kpca_json_count(root, "schema_version", SCHEMA_VERSION);

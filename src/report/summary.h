@@ -2,10 +2,9 @@
 #ifndef KPCA_REPORT_SUMMARY_H
 #define KPCA_REPORT_SUMMARY_H
 
+#include "base/program.h"
 #include "report/json.h"
 #include "report/report.h"
-
-#define KPCA_PROGRAM_NAME "kpca-repro"
 
 /* NULL if memory runs out. notes may be NULL. */
 json_t *kpca_experiment_tree(const kpca_experiment *experiment, const kpca_notes *notes);

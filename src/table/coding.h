@@ -37,6 +37,15 @@ typedef struct {
     bool zero_based; /* Its LIBSVM indices start at 0. */
 } kpca_coding;
 
+static inline bool kpca_coding_classifies(const kpca_coding *coding)
+{
+    return coding->target.kind == KPCA_COLUMN_CATEGORY;
+}
+
+/* As they stand in JSON. The order that is left to the guess is "". */
+const char *kpca_column_kind_name(kpca_column_kind kind);
+const char *kpca_date_order_name(kpca_date_order order);
+
 /* The columns of the numeric matrix. */
 size_t kpca_coding_width(const kpca_coding *coding);
 

@@ -15,6 +15,16 @@ static const char *const kind_names[CHOICES] = {[KPCA_COLUMN_NUMBER] = "number",
 static const char *const order_names[CHOICES] = {
     [KPCA_DATES_GUESS] = "", [KPCA_DATES_DAY_FIRST] = "dmy", [KPCA_DATES_MONTH_FIRST] = "mdy"};
 
+const char *kpca_column_kind_name(kpca_column_kind kind)
+{
+    return kind_names[kind];
+}
+
+const char *kpca_date_order_name(kpca_date_order order)
+{
+    return order_names[order];
+}
+
 /* Takes `value` over, also on failure; either may be NULL. */
 static bool put(json_t *object, const char *key, json_t *value)
 {

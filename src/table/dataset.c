@@ -4,21 +4,6 @@
 #include "table/plan.h"
 #include "table/typing.h"
 
-static kpca_status check_options(const kpca_dataset_options *options, kpca_error *err)
-{
-    if (!(options->holdout >= 0 && options->holdout < 1)) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "--holdout must be a fraction below 1, such as 0.2");
-    }
-    if (options->test_path && options->holdout > 0) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "give --test or --holdout, not both");
-    }
-    if (options->test_path && strcmp(options->test_path, "-") == 0 &&
-        strcmp(options->path, "-") == 0) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "the data and --test cannot both come from stdin");
-    }
-    return KPCA_OK;
-}
-
 static kpca_status type_outputs(kpca_plan *plan, kpca_error *err)
 {
     kpca_store *store = &plan->store;
@@ -62,11 +47,8 @@ kpca_status kpca_dataset_read(kpca_dataset *dataset, const kpca_dataset_options 
 {
     *dataset = (kpca_dataset){0};
     kpca_plan plan = {.options = options, .notes = notes};
-    kpca_status status = check_options(options, err);
-    if (status == KPCA_OK) {
-        status =
-            kpca_store_load(&plan.store, options->path, &options->dialect, runtime, notes, err);
-    }
+    kpca_status status =
+        kpca_store_load(&plan.store, options->path, &options->dialect, runtime, notes, err);
     if (status == KPCA_OK) {
         status = make_plan(&plan, err);
     }

@@ -21,9 +21,9 @@ typedef struct {
     const char *target, *signal;  /* A name or a number from 1. */
     const char *columns, *ignore; /* Comma-separated lists of those. */
     kpca_task_choice task;
-    bool precomputed; /* The inputs are a square kernel matrix. */
-    const char *test_path;
-    double holdout; /* In [0, 1). */
+    bool precomputed;      /* The inputs are a square kernel matrix. */
+    const char *test_path; /* Not "-" if the path is. */
+    double holdout;        /* In [0, 1); 0 if there is a test path. */
     bool ordered;
     uint64_t seed;
 } kpca_dataset_options;

@@ -1,26 +1,9 @@
 #include "table/unicode.h"
 
+#include "base/text.h"
+
 #include <stdint.h>
 #include <string.h>
-
-/* The length of the character that starts with a non-ASCII byte; 0 if it is invalid or cut. */
-static size_t character_length(const unsigned char *bytes, size_t available)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const size_t length = 2 + (size_t)(bytes[0] >= 0xE0) + (size_t)(bytes[0] >= 0xF0);
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || length > available) {
-        return 0;
-    }
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < smallest[length] || code > 0x10FFFF || surrogate ? 0 : length;
-}
 
 static bool eight_are_ascii(const char *bytes)
 {
@@ -37,7 +20,8 @@ size_t kpca_valid_utf8(const char *bytes, size_t length)
         if (length - i >= 8 && eight_are_ascii(bytes + i)) {
             step = 8;
         } else if (!kpca_is_ascii(bytes[i])) {
-            step = character_length((const unsigned char *)bytes + i, length - i);
+            uint32_t code = 0;
+            step = kpca_decode_utf8(bytes + i, length - i, &code);
         }
         if (step == 0) {
             break;

@@ -27,9 +27,6 @@ static void the_seed_decides_the_holdout(void **state)
     }
     assert_int_equal(ever, 1023);
     assert_contains(refusal_with(ten, OPTIONS(.holdout = 0.9)), "hold out less");
-    assert_int_equal(read_file("-", OPTIONS(.holdout = NAN)), KPCA_ERR_USAGE);
-    assert_int_equal(read_file("-", OPTIONS(.holdout = 0.2, .test_path = "t")), KPCA_ERR_USAGE);
-    assert_int_equal(read_file("-", OPTIONS(.test_path = "-")), KPCA_ERR_USAGE);
 }
 
 static void test_rows_choose_no_levels_and_no_columns(void **state)

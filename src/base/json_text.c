@@ -1,7 +1,7 @@
 /* When Jansson 2.14 cannot double its token buffer it drops a character and goes on; if that was a
  * closing quote, it overruns the heap. So the text is fed as ["padding", text]: the padding makes
  * the buffer large enough for every token, and a failure within it ends the input unharmed. */
-#include "base/json_read.h"
+#include "base/json_text.h"
 
 #include "base/matrix.h"
 
@@ -63,4 +63,17 @@ kpca_status kpca_json_read(json_t **value, const char *text, size_t length, size
     *value = json_array_size(pair) == 2 ? json_incref(json_array_get(pair, 1)) : NULL;
     json_decref(pair);
     return out_of_memory ? kpca_out_of_memory(err) : KPCA_OK;
+}
+
+static int append_dump(const char *bytes, size_t length, void *text)
+{
+    kpca_text_append(text, bytes, length);
+    return 0;
+}
+
+void kpca_json_append(kpca_text *text, const json_t *value, size_t flags)
+{
+    if (json_dump_callback(value, append_dump, text, flags) != 0) {
+        text->failed = true;
+    }
 }
