@@ -64,12 +64,10 @@ def main() -> None:
         if centered:
             statistics = method.signal_statistics(spectrum, method.permuted_targets(y))
             summary |= {"ridge": ridge(spectrum, y), "p_value": method.p_value(statistics)}
-            method.write_table(out / "fitted.csv", row_details(spectrum, y, d))
+            method.write_tables(out, fitted=row_details(spectrum, y, d))
         del spectrum
 
-    method.write_table(out / "spectrum.csv", spectra)
-    method.write_table(out / "contributions.csv", contributions)
-    method.write_table(out / "errors.csv", errors)
+    method.write_tables(out, spectrum=spectra, contributions=contributions, errors=errors)
     print(json.dumps(summary))
 
 

@@ -76,9 +76,7 @@ def main() -> None:
         }
         del spectrum
 
-    method.write_table(out / "spectrum.csv", spectra)
-    method.write_table(out / "contributions.csv", contributions)
-    method.write_table(out / "errors.csv", errors)
+    method.write_tables(out, spectrum=spectra, contributions=contributions, errors=errors)
     print(json.dumps(summary))
 
 

@@ -42,11 +42,13 @@ def read_table(path: Path) -> tuple[Array, Array]:
     return table[:, :-1], table[:, -1]
 
 
-def write_table(path: Path, columns: dict[str, Array]) -> None:
-    table = np.full((max(map(len, columns.values())), len(columns)), np.nan)
-    for j, column in enumerate(columns.values()):
-        table[: len(column), j] = column
-    np.savetxt(path, table, "%.17g", ",", header=",".join(columns), comments="")
+def write_tables(folder: Path, **tables: dict[str, Array]) -> None:
+    for name, columns in tables.items():
+        table = np.full((max(map(len, columns.values())), len(columns)), np.nan)
+        for j, column in enumerate(columns.values()):
+            table[: len(column), j] = column
+        header = ",".join(columns)
+        np.savetxt(folder / f"{name}.csv", table, "%.17g", ",", header=header, comments="")
 
 
 def standardize(x: Array) -> Array:
