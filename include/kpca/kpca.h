@@ -71,7 +71,7 @@ typedef struct {
     int degree;               /* 3, for the polynomial kernel */
     double offset;            /* 1, for the polynomial kernel */
     double sigma;             /* 0: chosen by leave-one-out */
-    double rho;               /* 0: chosen by leave-one-out */
+    double rho;               /* 0: chosen by leave-one-out; for ridge only */
     int64_t components;       /* -1: chosen by leave-one-out */
     uint64_t rank;            /* 0: the default cap on the low-rank solver */
     uint64_t memory;          /* 2 GiB: the bytes within which the auto solver plans */
@@ -93,7 +93,8 @@ KPCA_API kpca_status kpca_fit(const double *x, size_t rows, size_t cols, const d
 
 /* Writes one prediction per row of x (rows x cols, in the training data's units) to y. A model of
  * two classes gives the score. Fails with KPCA_ERR_INPUT, leaving y untouched, if cols is not
- * kpca_model_inputs or a value is not finite. */
+ * kpca_model_inputs or a value is not finite. A row that overflows the kernel gives a value that
+ * is not finite. */
 KPCA_API kpca_status kpca_predict(const kpca_model *model, const double *x, size_t rows,
                                   size_t cols, double *y, kpca_error *err);
 
@@ -120,6 +121,10 @@ KPCA_API size_t kpca_model_scores(const kpca_model *model);
 
 /* The kernel's width in standardized units; NaN for a kernel that has none. */
 KPCA_API double kpca_model_sigma(const kpca_model *model);
+
+/* The fraction of the kernel matrix's trace that the solver left out. Up to 1e-12, the fit is
+ * exact. */
+KPCA_API double kpca_model_missing_trace(const kpca_model *model);
 
 /* Up to the numerical rank: the eigenvalues, descending and not divided by n, and each
  * contribution |q_i . y|. Both arrays have *count entries and live as long as the model. */

@@ -147,10 +147,13 @@ static kpca_status prepare_inputs(analysis_run *run, kpca_error *err)
 static kpca_status test_signal(analysis_run *run, kpca_error *err)
 {
     kpca_analysis *analysis = run->analysis;
+    if (run->purpose == KPCA_TO_MODEL) {
+        return KPCA_OK;
+    }
     const kpca_runtime stage = kpca_runtime_stage(run->runtime, "testing for signal");
-    const kpca_population rows = observations(run);
-    return kpca_test_signal(&analysis->signal, &rows, &analysis->kernel, width_is_open(analysis),
-                            &stage, err);
+    const kpca_signal_request request = {observations(run), analysis->kernel,
+                                         width_is_open(analysis), (double)analysis->options.memory};
+    return kpca_test_signal(&analysis->signal, &request, &stage, err);
 }
 
 static kpca_status learn_column_widths(analysis_run *run, kpca_error *err)
@@ -225,10 +228,12 @@ static kpca_status fit_ridge_at_own_width(analysis_run *run, kpca_error *err)
 static kpca_status fit_linear_baseline(analysis_run *run, kpca_error *err)
 {
     kpca_analysis *analysis = run->analysis;
-    if (is_precomputed(analysis)) {
+    kpca_pipeline_request request = base_request(run);
+    if (run->purpose == KPCA_TO_MODEL || is_precomputed(analysis) ||
+        kpca_solver_check_size(&request.solver, KPCA_KERNEL_LINEAR, analysis->n, analysis->p,
+                               NULL) != KPCA_OK) {
         return KPCA_OK;
     }
-    kpca_pipeline_request request = base_request(run);
     request.kernel.type = KPCA_KERNEL_LINEAR;
     request.components = analysis->p;
 
@@ -258,12 +263,15 @@ static kpca_status fit_components(analysis_run *run, kpca_error *err)
     kpca_analysis *analysis = run->analysis;
     const kpca_variant variant = kpca_options_variant(&analysis->options);
     kpca_pipeline_request request = base_request(run);
-    request.wanted[KPCA_UNCENTERED] = true;
-    request.ridge[variant] = true;
+    const bool judged = run->purpose != KPCA_TO_MODEL;
+    for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
+        request.wanted[v] = judged || v == variant;
+    }
+    request.ridge[variant] = judged || analysis->options.estimator == KPCA_ESTIMATOR_RIDGE;
 
     const kpca_runtime stage = kpca_runtime_stage(run->runtime, "computing the components");
     const kpca_status status = kpca_pipeline_run(&analysis->pipeline, &request, &stage, err);
-    if (status != KPCA_OK) {
+    if (status != KPCA_OK || !judged) {
         return status;
     }
     if (!ridge_has_own_width(analysis)) {
@@ -322,10 +330,10 @@ kpca_status kpca_analyze(kpca_analysis *analysis, kpca_sample train, kpca_sample
     kpca_matrix_free(&run.test_x);
     kpca_sorted_sample_free(&run.sorted);
     free(run.repeats.rows);
-    if (status == KPCA_OK) {
-        kpca_judge_analysis(analysis, notes);
-    } else {
+    if (status != KPCA_OK) {
         kpca_analysis_free(analysis);
+    } else if (purpose != KPCA_TO_MODEL) {
+        kpca_judge_analysis(analysis, notes);
     }
     return status;
 }

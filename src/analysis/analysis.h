@@ -9,7 +9,8 @@
 
 typedef enum {
     KPCA_TO_REPORT, /* `analyze`: truncation and ridge each get a width; rows get details. */
-    KPCA_TO_FIT     /* `fit`: one width, the best for the options' estimator. */
+    KPCA_TO_FIT,    /* `fit`: one width, the best for the options' estimator. */
+    KPCA_TO_MODEL   /* The library: the same, with no verdict or baseline, and one variant. */
 } kpca_purpose;
 
 /* One width of the scan, judged on centered components. */

@@ -71,6 +71,9 @@ kpca_status kpca_options_check(const kpca_options *options, kpca_error *err)
     if (!(options->rho >= 0 && isfinite(options->rho))) {
         return kpca_fail(err, KPCA_ERR_USAGE, "rho is %g; give a positive number", options->rho);
     }
+    if (options->rho > 0 && options->estimator != KPCA_ESTIMATOR_RIDGE) {
+        return kpca_fail(err, KPCA_ERR_USAGE, "rho is ridge's penalty; set the estimator to ridge");
+    }
     if (options->components < -1 || options->threads < 0) {
         return kpca_fail(err, KPCA_ERR_USAGE,
                          "a count of components or threads is negative; give 0 or more");

@@ -25,6 +25,15 @@ static bool takes_few_values(const double *y, size_t n)
     return true;
 }
 
+static bool inputs_take_few_values(kpca_view x)
+{
+    size_t c = 0;
+    while (c < x.cols && takes_few_values(kpca_view_column(x, c), x.rows)) {
+        c++;
+    }
+    return c == x.cols;
+}
+
 kpca_status kpca_find_repeats(kpca_repeats *repeats, kpca_sample sample, kpca_error *err)
 {
     const size_t n = sample.x.rows;
@@ -48,9 +57,9 @@ kpca_status kpca_find_repeats(kpca_repeats *repeats, kpca_sample sample, kpca_er
     free(first);
 
     /* Copies agree in their target, and are few. Equal inputs with different targets, or tenfold
-     * repeats, are what a contingency table looks like. */
+     * repeats of few values, are what a contingency table looks like. */
     const bool disagree = 4 * repeats->distinct_rows >= 5 * repeats->distinct_inputs;
-    repeats->by_chance =
-        (disagree || 10 * repeats->distinct_rows <= n) && takes_few_values(sample.y, n);
+    const bool tenfold = 10 * repeats->distinct_rows <= n && inputs_take_few_values(sample.x);
+    repeats->by_chance = (disagree || tenfold) && takes_few_values(sample.y, n);
     return KPCA_OK;
 }

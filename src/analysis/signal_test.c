@@ -68,6 +68,7 @@ static kpca_status test_width(void *shared, const kpca_task *task)
 /* The share of the orders that do as well as the target's own, rounding aside. */
 static double p_value_of(const permutation_test *test)
 {
+    const double rounding = 1e-13 * test->total / pow((double)test->request.x.rows, 2);
     double observed = INFINITY;
     size_t as_good = 0;
     for (size_t k = 0; k < ORDERS; k++) {
@@ -76,16 +77,15 @@ static double p_value_of(const permutation_test *test)
             least = fmin(least, test->least[w][k]);
         }
         observed = k == 0 ? least : observed;
-        as_good += least <= observed * (1 + 1e-9) +
-                                1e-13 * test->total / pow((double)test->request.x.rows, 2);
+        as_good += least <= observed * (1 + 1e-9) + rounding;
     }
     return (double)as_good / ORDERS;
 }
 
-static kpca_status test_rows(double *p_value, const kpca_population *population, size_t most,
-                             const kpca_kernel *kernel, bool scan, const kpca_runtime *runtime,
-                             kpca_error *err)
+static kpca_status test_rows(double *p_value, const kpca_signal_request *request, size_t most,
+                             const kpca_runtime *runtime, kpca_error *err)
 {
+    const kpca_population *population = &request->rows;
     kpca_subsample some;
     kpca_matrix orders = {0};
     kpca_status status = kpca_subsample_draw(&some, population, most, err);
@@ -97,17 +97,18 @@ static kpca_status test_rows(double *p_value, const kpca_population *population,
         const double sd = kpca_rms(orders.data, n, kpca_mean(orders.data, n));
         const bool exact = n <= EXACT_ROWS;
         permutation_test test = {
-            .request = {.kernel = *kernel,
+            .request = {.kernel = request->kernel,
                         .x = some.sample.x,
                         .targets = kpca_view_of(&orders),
                         .wanted = {[KPCA_CENTERED] = true},
                         .options = {.solver = exact ? KPCA_SOLVER_AUTO : KPCA_SOLVER_LOW_RANK,
                                     .rank = exact ? 0 : RANK,
-                                    .memory = KPCA_DEFAULT_MEMORY,
+                                    .memory = request->memory,
                                     .seed = population->seed}},
-            .widths = scan ? 2 * OCTAVES + 1 : 1,
+            .widths = request->scan ? 2 * OCTAVES + 1 : 1,
             .total = (double)n * sd * sd};
-        status = kpca_parallel_or_serial(runtime, exact, test.widths, test_width, &test, err);
+        status = kpca_parallel_at_most(runtime, kpca_solves_at_once(&test.request.options, n),
+                                       test.widths, test_width, &test, err);
         *p_value = p_value_of(&test);
     }
     kpca_matrix_free(&orders);
@@ -117,21 +118,20 @@ static kpca_status test_rows(double *p_value, const kpca_population *population,
 
 /* A few rows settle most tables at little cost. That screen takes 0.5% of the 5%; weak signals get
  * the rest, on all the rows. */
-kpca_status kpca_test_signal(kpca_signal_verdict *verdict, const kpca_population *population,
-                             const kpca_kernel *kernel, bool scan, const kpca_runtime *runtime,
-                             kpca_error *err)
+kpca_status kpca_test_signal(kpca_signal_verdict *verdict, const kpca_signal_request *request,
+                             const kpca_runtime *runtime, kpca_error *err)
 {
+    const kpca_population *population = &request->rows;
     const bool screened = population->count > 2 * (size_t)SCREEN_ROWS;
     const kpca_runtime screening = kpca_runtime_part(runtime, 0, 0);
     *verdict = (kpca_signal_verdict){.found = false, .p_value = 1};
     kpca_status status = KPCA_OK;
     if (screened) {
-        status =
-            test_rows(&verdict->p_value, population, SCREEN_ROWS, kernel, scan, &screening, err);
+        status = test_rows(&verdict->p_value, request, SCREEN_ROWS, &screening, err);
         verdict->found = verdict->p_value <= 0.005;
     }
     if (status == KPCA_OK && !verdict->found && population->count > 2) {
-        status = test_rows(&verdict->p_value, population, MOST_ROWS, kernel, scan, runtime, err);
+        status = test_rows(&verdict->p_value, request, MOST_ROWS, runtime, err);
         verdict->found = verdict->p_value <= (screened ? 0.045 : 0.05);
     }
     return status;

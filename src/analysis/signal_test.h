@@ -7,9 +7,14 @@
 #include "analysis/analysis.h"
 #include "analysis/subsample.h"
 
-/* Tests at the kernel as it is, or if `scan` at its sigma times powers of two. */
-kpca_status kpca_test_signal(kpca_signal_verdict *verdict, const kpca_population *population,
-                             const kpca_kernel *kernel, bool scan, const kpca_runtime *runtime,
-                             kpca_error *err);
+typedef struct {
+    kpca_population rows;
+    kpca_kernel kernel;
+    bool scan; /* Test at the kernel's sigma times powers of two, not at the kernel as it is. */
+    double memory;
+} kpca_signal_request;
+
+kpca_status kpca_test_signal(kpca_signal_verdict *verdict, const kpca_signal_request *request,
+                             const kpca_runtime *runtime, kpca_error *err);
 
 #endif

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-void kpca_judge_solver(const kpca_spectrum *spectrum, kpca_solver asked, kpca_notes *notes)
+void kpca_judge_solver(const kpca_spectrum *spectrum, kpca_solver_options asked, kpca_notes *notes)
 {
     if (spectrum->missing_trace > KPCA_EXACT_TRACE) {
         kpca_notes_add(notes, KPCA_WARNING, "approximate",
@@ -17,11 +17,17 @@ void kpca_judge_solver(const kpca_spectrum *spectrum, kpca_solver asked, kpca_no
                        "hardly see them; raise --rank or widen the kernel",
                        spectrum->missed_rows, spectrum->x.rows);
     }
-    if (spectrum->route == KPCA_ROUTE_SVD && asked != KPCA_SOLVER_AUTO) {
+    if (spectrum->route == KPCA_ROUTE_SVD && asked.solver != KPCA_SOLVER_AUTO) {
         kpca_notes_add(notes, KPCA_NOTE, "solver_not_used",
                        "the linear kernel always takes the SVD of the data, so --solver %s was "
                        "not used",
-                       kpca_solver_name(asked));
+                       kpca_solver_name(asked.solver));
+    }
+    if (spectrum->route != KPCA_ROUTE_LOW_RANK && asked.rank > 0) {
+        kpca_notes_add(
+            notes, KPCA_NOTE, "rank_not_used",
+            "the %s solver is exact, so --rank was not used; add --solver low-rank to approximate",
+            kpca_route_name(spectrum->route));
     }
 }
 
@@ -75,9 +81,9 @@ static void judge_width(const kpca_analysis *analysis, const kpca_variant_result
 
 /* On a linear target chance decides among the wide kernels, so being no better than linear
  * regression counts like the widest one winning. */
-static void judge_linearity(const kpca_analysis *analysis, const kpca_variant_result *result,
-                            kpca_notes *notes)
+static void judge_linearity(const kpca_analysis *analysis, kpca_notes *notes)
 {
+    const kpca_variant_result *centered = &analysis->pipeline.variants[KPCA_CENTERED];
     if (analysis->scan.count == 0 || !analysis->signal.found) {
         return;
     }
@@ -85,7 +91,7 @@ static void judge_linearity(const kpca_analysis *analysis, const kpca_variant_re
         kpca_notes_add(notes, KPCA_NOTE, "widest_kernel",
                        "the widest kernel won, so the target is nearly linear, or a low "
                        "polynomial, in the inputs; try --kernel linear");
-    } else if (analysis->linear.loo_error <= result->loo_upper) {
+    } else if (analysis->linear.loo_error <= centered->loo_upper) {
         kpca_notes_add(notes, KPCA_NOTE, "widest_kernel",
                        "the limit of the widest kernel, linear regression, is within one standard "
                        "error of the best, so the target is nearly linear; try --kernel linear");
@@ -137,6 +143,9 @@ static void judge_dimension(const kpca_analysis *analysis, const kpca_variant_re
                        "%lld components were asked for, but the numerical rank is %zu; using that",
                        (long long)asked, d);
     }
+    if (analysis->options.estimator == KPCA_ESTIMATOR_RIDGE) {
+        return;
+    }
     if (splits_tie(&result->spectrum, d)) {
         kpca_notes_add(notes, KPCA_WARNING, "components_in_tie",
                        "d = %zu splits a tie: eigenvalues %zu and %zu are equal, so which of their "
@@ -144,8 +153,7 @@ static void judge_dimension(const kpca_analysis *analysis, const kpca_variant_re
                        "use ridge",
                        d, d, d + 1);
     }
-    if (asked >= 0 || !analysis->signal.found ||
-        analysis->options.estimator == KPCA_ESTIMATOR_RIDGE) {
+    if (asked >= 0 || !analysis->signal.found) {
         return;
     }
     judge_cap(result, notes);
@@ -190,8 +198,8 @@ void kpca_judge_analysis(const kpca_analysis *analysis, kpca_notes *notes)
     if (kpca_kernel_has_width(analysis->kernel.type)) {
         judge_width(analysis, result, notes);
     }
-    judge_linearity(analysis, result, notes);
+    judge_linearity(analysis, notes);
     judge_dimension(analysis, result, notes);
     judge_rivals(analysis, result, notes);
-    kpca_judge_solver(&result->spectrum, analysis->options.solver, notes);
+    kpca_judge_solver(&result->spectrum, kpca_options_solver(&analysis->options), notes);
 }

@@ -5,7 +5,7 @@
 #include "analysis/analysis.h"
 
 /* What the solver did that the user must know: approximated, missed rows, ignored a choice. */
-void kpca_judge_solver(const kpca_spectrum *spectrum, kpca_solver asked, kpca_notes *notes);
+void kpca_judge_solver(const kpca_spectrum *spectrum, kpca_solver_options asked, kpca_notes *notes);
 
 void kpca_judge_analysis(const kpca_analysis *analysis, kpca_notes *notes);
 

@@ -76,15 +76,14 @@ static kpca_status try_width(void *shared, const kpca_task *task)
     return status;
 }
 
-/* Small problems run side by side; large ones in turn, to hold the memory of only one. */
 static kpca_status run_queue(search_round *round, const kpca_runtime *runtime, double from,
                              double to, kpca_error *err)
 {
     const kpca_runtime part = kpca_runtime_part(runtime, from, to);
     const size_t count = round->queued;
     round->queued = 0;
-    return kpca_parallel_or_serial(&part, round->request.train.x.rows <= SCAN_ALL_ROWS, count,
-                                   try_width, round, err);
+    const size_t at_once = kpca_solves_at_once(&round->request.solver, round->request.train.x.rows);
+    return kpca_parallel_at_most(&part, at_once, count, try_width, round, err);
 }
 
 /* Of errors equal to rounding, the width nearest the median distance wins. */

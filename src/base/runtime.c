@@ -144,14 +144,14 @@ static kpca_status run_loop(parallel_loop *loop)
 kpca_status kpca_parallel_for(const kpca_runtime *runtime, size_t count, kpca_task_fn run,
                               void *shared, kpca_error *err)
 {
-    return kpca_parallel_or_serial(runtime, true, count, run, shared, err);
+    return kpca_parallel_at_most(runtime, count, count, run, shared, err);
 }
 
-kpca_status kpca_parallel_or_serial(const kpca_runtime *runtime, bool parallel, size_t count,
-                                    kpca_task_fn run, void *shared, kpca_error *err)
+kpca_status kpca_parallel_at_most(const kpca_runtime *runtime, size_t at_once, size_t count,
+                                  kpca_task_fn run, void *shared, kpca_error *err)
 {
     parallel_loop loop = {.runtime = runtime, .run = run, .shared = shared, .err = err};
-    loop.workers = parallel ? workers_for(runtime, count) : 1;
+    loop.workers = workers_for(runtime, kpca_min(at_once, count));
     loop.count = count;
     return run_loop(&loop);
 }

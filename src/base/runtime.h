@@ -4,8 +4,6 @@
 
 #include "base/status.h"
 
-#include <stdbool.h>
-
 /* `stage` is a string literal such as "choosing the width"; `done` runs from 0 to 1 within it.
  * Called only on the thread that started the work, perhaps very often, perhaps not for a minute. */
 typedef void (*kpca_progress_fn)(void *listener, const char *stage, double done);
@@ -32,8 +30,7 @@ void kpca_progress(const kpca_runtime *runtime, double done);
 /* Sets OpenBLAS's thread count, which is one for the whole process. */
 void kpca_set_blas_threads(size_t threads);
 
-/* Lowers it for a while. Only a caller that did lower it restores it, so that callers on several
- * threads cannot leave it low. */
+/* Lowers it for a while; restoring does nothing if it was not lowered. */
 size_t kpca_limit_blas_threads(size_t threads);
 void kpca_restore_blas_threads(size_t returned_by_limit);
 
@@ -53,9 +50,9 @@ typedef kpca_status (*kpca_task_fn)(void *shared, const kpca_task *task);
 kpca_status kpca_parallel_for(const kpca_runtime *runtime, size_t count, kpca_task_fn run,
                               void *shared, kpca_error *err);
 
-/* The same if `parallel`; otherwise the tasks run in turn, each with all the threads. */
-kpca_status kpca_parallel_or_serial(const kpca_runtime *runtime, bool parallel, size_t count,
-                                    kpca_task_fn run, void *shared, kpca_error *err);
+/* The same with at most `at_once` workers. A lone worker gives each task all the threads. */
+kpca_status kpca_parallel_at_most(const kpca_runtime *runtime, size_t at_once, size_t count,
+                                  kpca_task_fn run, void *shared, kpca_error *err);
 
 /* kpca_parallel_for over `items` items, split into equal ranges of at most `most`, and into as many
  * for each worker. Items that fit one range stay on the caller's thread. */

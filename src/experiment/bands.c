@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-enum {
-    SIDE_BY_SIDE_ROWS = 1000 /* Larger trials run in turn, to hold the memory of only one. */
-};
-
 /* Each array has an entry for each trial. */
 typedef struct {
     kpca_experiment *experiment;
@@ -144,9 +140,11 @@ kpca_status kpca_run_trials(kpca_experiment *experiment, const kpca_runtime *run
     if (status == KPCA_OK) {
         status = record(&records, &experiment->first, 0, err);
     }
-    if (status == KPCA_OK) {
-        status = kpca_parallel_or_serial(runtime, experiment->options.n <= SIDE_BY_SIDE_ROWS,
-                                         records.trials - 1, run_later_trial, &records, err);
+    if (status == KPCA_OK && records.trials > 1) {
+        const size_t at_once =
+            kpca_solves_at_once(&experiment->options.solver, experiment->options.n);
+        status = kpca_parallel_at_most(runtime, at_once, records.trials - 1, run_later_trial,
+                                       &records, err);
     }
     for (kpca_variant v = 0; status == KPCA_OK && v < KPCA_VARIANTS; v++) {
         status = summarize(&records, v, err);

@@ -222,7 +222,8 @@ static void note_assumptions(const kpca_trial *trial, kpca_notes *notes)
                        "--psi-width",
                        centered->rounding_scale);
     }
-    if (is_singular(trial)) {
+    const bool capped = spectrum_of(trial, KPCA_UNCENTERED)->missing_trace > KPCA_EXACT_TRACE;
+    if (is_singular(trial) && !capped) {
         kpca_notes_add(
             notes, KPCA_NOTE, "numerically_singular",
             "K_u is numerically singular (rank %zu of %zu), so the lemmas on rank cannot "

@@ -87,8 +87,8 @@ kpca_status kpca_experiment_run(kpca_experiment *experiment, const kpca_experime
         return status;
     }
     kpca_judge_claims(&experiment->first, experiment->claims, notes);
-    kpca_judge_solver(&experiment->first.pipeline.variants[KPCA_CENTERED].spectrum,
-                      options->solver.solver, notes);
+    kpca_judge_solver(&experiment->first.pipeline.variants[KPCA_CENTERED].spectrum, options->solver,
+                      notes);
     return KPCA_OK;
 }
 

@@ -82,14 +82,15 @@ static kpca_status check_in_feature_space(kpca_trial *trial, kpca_variant varian
 {
     const kpca_spectrum *spectrum = &trial->pipeline.variants[variant].spectrum;
     const kpca_basis *basis = &spectrum->basis;
-    const double *psi = spectrum->route == KPCA_ROUTE_SVD ? kpca_linear_weights : trial->train.g;
+    const kpca_view psi = spectrum->route == KPCA_ROUTE_SVD
+                              ? kpca_view_of_vector(kpca_linear_weights, 2)
+                              : kpca_view_of_vector(trial->train.g, trial->train.x.rows);
     kpca_matrix values = {0};
     kpca_matrix weights;
     kpca_matrix products = {0};
     kpca_status status = kpca_spectrum_expand_each(spectrum, NULL, spectrum->rank, &weights, err);
     if (status == KPCA_OK) {
-        status = kpca_matrix_gather(&values, kpca_view_of_vector(psi, basis->count), basis->index,
-                                    basis->count, err);
+        status = kpca_matrix_gather(&values, psi, basis->index, basis->count, err);
     }
     if (status == KPCA_OK) {
         status = kpca_matrix_product(&products, KPCA_AT_B, kpca_view_of(&weights),

@@ -48,8 +48,8 @@ static kpca_status fit_sample(kpca_sample train, const kpca_options *options, kp
     const size_t blas_threads = kpca_limit_blas_threads(runtime.threads);
     kpca_coding coding = {0};
     kpca_analysis analysis;
-    kpca_status status =
-        kpca_analyze(&analysis, train, (kpca_sample){0}, options, KPCA_TO_FIT, &runtime, NULL, err);
+    kpca_status status = kpca_analyze(&analysis, train, (kpca_sample){0}, options, KPCA_TO_MODEL,
+                                      &runtime, NULL, err);
     if (status == KPCA_OK) {
         status = kpca_coding_numeric(&coding, train.x.cols, err);
     }

@@ -79,6 +79,7 @@ kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *an
     made->estimator = analysis->options.estimator;
     made->components = result->components;
     made->intercept = result->intercept;
+    made->missing_trace = result->spectrum.missing_trace;
     made->training_rows = analysis->n;
 
     kpca_status status = kpca_coding_copy(&made->coding, coding, err);
@@ -154,6 +155,11 @@ size_t kpca_model_scores(const kpca_model *model)
 double kpca_model_sigma(const kpca_model *model)
 {
     return model->basis.kernel.sigma;
+}
+
+double kpca_model_missing_trace(const kpca_model *model)
+{
+    return model->missing_trace;
 }
 
 const double *kpca_model_eigenvalues(const kpca_model *model, size_t *count)

@@ -19,11 +19,12 @@ struct kpca_model {
     kpca_estimator estimator;
     size_t components;
     double rho; /* 0 unless ridge */
+    double missing_trace;
     size_t training_rows;
     kpca_matrix spectrum; /* Two columns: the eigenvalues and the contributions. */
 };
 
-/* The model that the options of an analysis made KPCA_TO_FIT ask for. Copies the coding. */
+/* The model that the options of an analysis made to fit or to model ask for. Copies the coding. */
 kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *analysis,
                                      const kpca_coding *coding, const kpca_runtime *runtime,
                                      kpca_error *err);

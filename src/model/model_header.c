@@ -58,6 +58,7 @@ json_t *kpca_model_header(const kpca_model *model)
         {"estimator", json_string(kpca_estimator_name(model->estimator))},
         {"rho", json_real(model->rho)},
         {"intercept", json_real(model->intercept)},
+        {"missing_trace", json_real(model->missing_trace)},
         {"training_rows", json_integer((json_int_t)model->training_rows)},
         {"components", json_integer((json_int_t)model->components)},
         {"rank", json_integer((json_int_t)model->spectrum.rows)},
@@ -139,6 +140,7 @@ static void read_fit(header_reader *reader, kpca_model *model)
 
     model->rho = read_real(reader, "rho");
     model->intercept = read_real(reader, "intercept");
+    model->missing_trace = read_real(reader, "missing_trace");
     model->training_rows = read_count(reader, "training_rows");
     model->components = read_count(reader, "components");
     model->basis.count = read_count(reader, "basis");

@@ -87,13 +87,14 @@ kpca_status kpca_stage_page(const kpca_folder *folder, json_t *summary, kpca_err
     kpca_page_answer(&html, summary);
     kpca_page_numbers(&html, summary);
     kpca_page_inputs(&html, summary);
-    kpca_page_figures(&html, summary, folder);
+    const int failure = kpca_page_figures(&html, summary, folder);
     kpca_html_fill(&html, summary, SAVING);
     kpca_text_add(&html, TERMS);
     kpca_html_fill(&html, summary, FOOTER);
 
     const kpca_status status =
-        kpca_folder_put(folder, kpca_result_name(KPCA_FILE_PAGE), &html, NULL, err);
+        failure ? kpca_write_failure(folder->destination, NULL, failure, err)
+                : kpca_folder_put(folder, kpca_result_name(KPCA_FILE_PAGE), &html, NULL, err);
     kpca_text_free(&html);
     return status;
 }

@@ -12,7 +12,8 @@ kpca_status kpca_stage_page(const kpca_folder *folder, json_t *summary, kpca_err
 void kpca_page_answer(kpca_text *html, json_t *summary);
 void kpca_page_numbers(kpca_text *html, json_t *summary);
 void kpca_page_inputs(kpca_text *html, json_t *summary);
-void kpca_page_figures(kpca_text *html, json_t *summary, const kpca_folder *folder);
+/* Returns the errno value of a figure that is there but cannot be read, or 0. */
+int kpca_page_figures(kpca_text *html, json_t *summary, const kpca_folder *folder);
 
 static inline bool kpca_page_classifies(json_t *summary)
 {

@@ -31,7 +31,7 @@ static const struct {
      "computed, or are past the search's end."},
 };
 
-void kpca_page_figures(kpca_text *html, json_t *summary, const kpca_folder *folder)
+int kpca_page_figures(kpca_text *html, json_t *summary, const kpca_folder *folder)
 {
     size_t shown = 0;
     kpca_text_add(html, "<h2>Figures</h2>\n");
@@ -46,13 +46,15 @@ void kpca_page_figures(kpca_text *html, json_t *summary, const kpca_folder *fold
                              FIGURES[i].title);
             kpca_html_base64(html, &image);
             kpca_text_add(html, "\"></figure>\n");
-        } else if (failure == ENOMEM) {
-            html->failed = true;
         }
         kpca_text_free(&image);
+        if (failure && failure != ENOENT) {
+            return failure;
+        }
     }
     kpca_text_add(html, shown > 0
                             ? "</div>\n"
                             : "<p>None were drawn. With gnuplot installed, run "
                               "<code>kpca-repro plot</code> on this folder to add them.</p>\n");
+    return 0;
 }

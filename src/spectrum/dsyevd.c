@@ -56,10 +56,10 @@ kpca_status kpca_solve_dsyevd(const kpca_solve *solve, const kpca_runtime *runti
     }
     if (status == KPCA_OK) {
         const kpca_runtime decomposing = kpca_runtime_part(runtime, 0.01, 1);
-        const bool side_by_side = both && gram->rows <= SIDE_BY_SIDE_ROWS;
+        const size_t at_once = both && gram->rows <= SIDE_BY_SIDE_ROWS ? 2 : 1;
         kpca_solve shared = *solve;
-        status = kpca_parallel_or_serial(&decomposing, side_by_side, KPCA_VARIANTS, decompose,
-                                         &shared, err);
+        status =
+            kpca_parallel_at_most(&decomposing, at_once, KPCA_VARIANTS, decompose, &shared, err);
     }
     return status;
 }

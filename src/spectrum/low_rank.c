@@ -127,9 +127,12 @@ static kpca_status describe(kpca_spectrum *spectrum, const low_rank *state, kpca
         spectrum->center = NULL;
     }
     spectrum->missing_trace = kpca_pivots_missing(pivots);
+    double overshoot = 0; /* By how much F F^T exceeds K_u: eigenvalues up to it mean nothing. */
     for (size_t i = 0; i < pivots->x.rows; i++) {
         spectrum->missed_rows += pivots->residual[i] > 0.5 * pivots->diagonal[i];
+        overshoot -= fmin(pivots->residual[i], 0);
     }
+    spectrum->threshold = fmax(spectrum->threshold, overshoot);
     return kpca_basis_new(&spectrum->basis, pivots->kernel, pivots->x, pivots->rows, r, err);
 }
 
@@ -233,8 +236,8 @@ kpca_status kpca_solve_low_rank(const kpca_solve *solve, const kpca_runtime *run
     }
     kpca_matrix_free(&state.targets);
     if (status == KPCA_OK && (!solve->only_exact || is_exact(&state.pivots))) {
-        status =
-            kpca_parallel_or_serial(&decomposing, both, KPCA_VARIANTS, solve_variant, &state, err);
+        status = kpca_parallel_at_most(&decomposing, both ? 2 : 1, KPCA_VARIANTS, solve_variant,
+                                       &state, err);
     }
     kpca_pivots_free(&state.pivots);
     kpca_matrix_free(&state.moments);

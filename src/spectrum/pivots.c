@@ -55,7 +55,7 @@ double kpca_pivots_missing(const kpca_pivots *pivots)
 {
     double missing = 0;
     for (size_t i = 0; i < pivots->x.rows; i++) {
-        missing += fmax(pivots->residual[i], 0);
+        missing += fabs(pivots->residual[i]);
     }
     return pivots->trace > 0 ? missing / pivots->trace : 0;
 }

@@ -37,7 +37,8 @@ typedef struct {
 kpca_status kpca_pivots_extend(kpca_pivots *pivots, kpca_pivot_goal goal,
                                const kpca_runtime *runtime, kpca_error *err);
 
-/* The fraction of the trace that the residuals add up to. */
+/* The fraction of the trace that the residuals' sizes add up to. A matrix saved with few digits
+ * is not quite semidefinite, and gives negative ones. */
 double kpca_pivots_missing(const kpca_pivots *pivots);
 
 #endif

@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum {
+    SIDE_BY_SIDE_ROWS = 2000,
     PLAIN_ROWS = 500,   /* `auto` keeps dsyevd up to here. */
     EXACT_ROWS = 12000, /* Past this the tridiagonal route takes minutes. */
     DEFAULT_RANK = 2000,
@@ -65,6 +66,15 @@ kpca_plan kpca_plan_solver(const kpca_solver_options *options, kpca_kernel_type 
 kpca_route kpca_solver_route(const kpca_solver_options *options, kpca_kernel_type kernel, size_t n)
 {
     return kpca_plan_solver(options, kernel, n).route;
+}
+
+size_t kpca_solves_at_once(const kpca_solver_options *options, size_t n)
+{
+    if (n > SIDE_BY_SIDE_ROWS) {
+        return 1;
+    }
+    const double memory = fmin(options->memory, kpca_machine_memory()) / 2;
+    return (size_t)fmin(1024, fmax(1, memory / dense_bytes((double)n)));
 }
 
 typedef struct {

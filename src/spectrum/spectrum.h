@@ -87,6 +87,10 @@ kpca_status kpca_solver_check_size(const kpca_solver_options *options, kpca_kern
 /* The route that will run, unless an exact low rank turns out to be faster. */
 kpca_route kpca_solver_route(const kpca_solver_options *options, kpca_kernel_type kernel, size_t n);
 
+/* How many problems of n rows to solve side by side: small ones as far as the memory allows, large
+ * ones in turn. No result depends on it. */
+size_t kpca_solves_at_once(const kpca_solver_options *options, size_t n);
+
 /* For progress bars: the share of the time that building takes, beside one visit of the training
  * rows and of some new ones. */
 double kpca_solver_share(const kpca_spectrum_request *request, size_t new_rows);

@@ -126,6 +126,9 @@ static void a_low_rank_model_keeps_only_its_pivots(void **state)
     (void)scratch_read(scratch_path("small"), &length);
     assert_true(length < sizeof rows);
     kpca_model_free(model);
+    assert_ok(kpca_model_load(scratch_path("small"), &model, NULL));
+    assert_between(kpca_model_missing_trace(model), 0.2, 0.8);
+    kpca_model_free(model);
 }
 
 static void bad_arrays_are_refused_and_the_output_left_alone(void **state)
@@ -177,7 +180,7 @@ static void a_constant_target_is_predicted_as_it_is(void **state)
 static void bad_options_are_wrong_usage(void **state)
 {
     (void)state;
-    kpca_options bad[9];
+    kpca_options bad[10];
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         bad[i] = default_options();
     }
@@ -189,6 +192,7 @@ static void bad_options_are_wrong_usage(void **state)
     bad[5].components = -2;
     bad[6].memory = 0;
     bad[7].per_column = bad[8].per_column = 1;
+    bad[9].rho = 0.1;
     bad[7].sigma = 1;
     bad[8].kernel = KPCA_KERNEL_LINEAR;
     const double points[] = {0, 1, 3};

@@ -107,6 +107,28 @@ static void auto_takes_low_rank_only_where_it_is_exact(void **state)
     free_sample(&sample);
 }
 
+static void a_matrix_with_few_digits_is_not_called_exact(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(150, 1, sinc_target, 0.1, 1);
+    const kpca_kernel gaussian = gaussian_kernel(1);
+    kpca_matrix k;
+    assert_ok(kpca_matrix_new(&k, 150, 150, NULL));
+    kpca_kernel_block(&gaussian, kpca_view_of(&sample.x), kpca_view_of(&sample.x), k.data, 150);
+    for (size_t i = 0; i < k.rows * k.cols; i++) {
+        k.data[i] = round(k.data[i] * 1e4) / 1e4;
+    }
+    const kpca_pipeline_request request =
+        full_request((kpca_sample){.x = kpca_view_of(&k), .y = sample.y.data},
+                     (kpca_kernel){.type = KPCA_KERNEL_PRECOMPUTED}, KPCA_SOLVER_LOW_RANK);
+    kpca_pipeline pipeline;
+    assert_ok(kpca_pipeline_run(&pipeline, &request, test_runtime(), NULL));
+    assert_between(pipeline.variants[KPCA_CENTERED].spectrum.missing_trace, 1e-6, 1e-2);
+    kpca_pipeline_free(&pipeline);
+    kpca_matrix_free(&k);
+    free_sample(&sample);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +136,7 @@ int main(void)
         cmocka_unit_test(lone_rows_outside_the_sample_get_pivots),
         cmocka_unit_test(streamed_rows_match_the_first_pass),
         cmocka_unit_test(auto_takes_low_rank_only_where_it_is_exact),
+        cmocka_unit_test(a_matrix_with_few_digits_is_not_called_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,9 +142,9 @@ static void no_row_is_passed_over_quietly(void **state)
     train_on("x,y\n1,2\n2,3\n4,7\n");
     assert_string_equal(streamed("id,x\nA1,1\n#7,1.5\nB2,2\nC3,3\n"), "1; 1.5; 2; 3");
     assert_string_equal(streamed("id,x\nA1,1\nB2,2\nMean,3\n"), "1; 2");
-    assert_int_equal(kpca_notes_find(&notes, "totals_row")->severity, KPCA_WARNING);
+    assert_int_equal(kpca_notes_find(&last.notes, "totals_row")->severity, KPCA_WARNING);
     assert_string_equal(streamed("x,y\n1,2\nn.d.,\n2,3\n"), "1 > 2; 2 > 3");
-    assert_int_equal(kpca_notes_find(&notes, "skipped_lines")->severity, KPCA_WARNING);
+    assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
 }
 
 int main(void)
