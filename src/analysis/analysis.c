@@ -239,10 +239,18 @@ static kpca_status fit_linear_baseline(analysis_run *run, kpca_error *err)
 
     const kpca_runtime stage = kpca_runtime_stage(run->runtime, "fitting the baselines");
     kpca_pipeline pipeline;
-    const kpca_status status = kpca_pipeline_run(&pipeline, &request, &stage, err);
+    kpca_status status = kpca_pipeline_run(&pipeline, &request, &stage, err);
     const kpca_variant_result *result = &pipeline.variants[KPCA_CENTERED];
     analysis->linear =
         (kpca_baseline){result->loo_error, result->test_error, result->test_error_rate};
+    /* With a leverage of 1 the shortcut is 0/0. The true refits are the limit of ridge's. */
+    if (status == KPCA_OK && isnan(result->loo_error)) {
+        request.ridge[KPCA_CENTERED] = true;
+        request.rho = 1e-7 * result->spectrum.eigenvalues[0];
+        kpca_pipeline_free(&pipeline);
+        status = kpca_pipeline_run(&pipeline, &request, &stage, err);
+        analysis->linear.loo_error = result->ridge.loo_error;
+    }
     kpca_pipeline_free(&pipeline);
     return status;
 }

@@ -133,6 +133,26 @@ static void judge_cap(const kpca_variant_result *result, kpca_notes *notes)
     }
 }
 
+/* Fits discarded for a leverage of 1 matter only if ridge, which has no such limit, is far ahead.
+ */
+static bool judge_discards(const kpca_variant_result *result, kpca_notes *notes)
+{
+    size_t first = result->components;
+    while (first <= result->cap && !isnan(result->loo[first])) {
+        first++;
+    }
+    const bool matters = first <= result->cap && result->ridge.loo_error < result->loo_error / 2;
+    if (matters) {
+        kpca_notes_add(
+            notes, KPCA_WARNING, "leverage_one",
+            "from %zu components on, some row is fitted by itself alone (a category or value that "
+            "occurs once, or an isolated point), so leave-one-out cannot judge those fits, d = %zu "
+            "is too low and the noise too high; give --components, use ridge, or remove such rows",
+            first, result->components);
+    }
+    return matters;
+}
+
 static void judge_dimension(const kpca_analysis *analysis, const kpca_variant_result *result,
                             kpca_notes *notes)
 {
@@ -153,7 +173,7 @@ static void judge_dimension(const kpca_analysis *analysis, const kpca_variant_re
                        "use ridge",
                        d, d, d + 1);
     }
-    if (asked >= 0 || !analysis->signal.found) {
+    if (asked >= 0 || !analysis->signal.found || judge_discards(result, notes)) {
         return;
     }
     judge_cap(result, notes);

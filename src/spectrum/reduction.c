@@ -98,7 +98,7 @@ static void pack_panels(kpca_matrix *a)
         memmove(a->data + packed, kpca_column(a, j) + panel_top, (n - panel_top) * sizeof *a->data);
         packed += n - panel_top;
     }
-    kpca_matrix_keep_columns(a, kpca_blocks(packed, n));
+    kpca_matrix_keep_columns(a, (n + APPLY_PANEL) / 2 + 1); /* packed <= n (n + APPLY_PANEL) / 2 */
 }
 
 /* dlarft's recurrence, S(0:j, j) = -tau_j S(0:j, 0:j) V(:, 0:j)^T v_j, with V^T V by one product.

@@ -183,6 +183,21 @@ static void an_approximation_is_never_silent(void **state)
     assert_non_null(kpca_notes_find(&notes, "rows_missed"));
 }
 
+static void a_row_that_fits_itself_is_named(void **state)
+{
+    (void)state;
+    const double x[2][8] = {{1, 0, 0, 0, 0, 0, 0, 0}, {1, 2, 3, 4, 5, 6, 7, 8}};
+    const double y[] = {4, 6, 9, 12, 15, 18, 21, 24};
+    kpca_options options = default_options();
+    options.kernel = KPCA_KERNEL_LINEAR;
+    kpca_analysis analysis;
+    analyze(&analysis, (kpca_sample){.x = {&x[0][0], 8, 2, 8}, .y = y}, options);
+    assert_non_null(kpca_notes_find(&notes, "leverage_one"));
+    /* Refits find y = 3 x_2 exactly, so only the first row is missed, by 1. */
+    assert_close(analysis.linear.loo_error, sqrt(1.0 / 8), 1e-4);
+    kpca_analysis_free(&analysis);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +211,7 @@ int main(void)
         cmocka_unit_test(a_signal_that_outlasts_the_search_is_named),
         cmocka_unit_test(a_linear_target_is_recognized),
         cmocka_unit_test(an_approximation_is_never_silent),
+        cmocka_unit_test(a_row_that_fits_itself_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

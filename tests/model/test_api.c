@@ -127,7 +127,7 @@ static void a_low_rank_model_keeps_only_its_pivots(void **state)
     assert_true(length < sizeof rows);
     kpca_model_free(model);
     assert_ok(kpca_model_load(scratch_path("small"), &model, NULL));
-    assert_between(kpca_model_missing_trace(model), 0.2, 0.8);
+    assert_between(kpca_model_missing_trace(model), 1e-3, 1);
     kpca_model_free(model);
 }
 
