@@ -14,6 +14,10 @@
 
 #include <math.h>
 
+enum {
+    COMPARED_ROWS = 10000
+};
+
 /* The steps of one analysis, in the order of `steps` below. */
 typedef struct {
     kpca_analysis *analysis;
@@ -215,7 +219,7 @@ static kpca_status fit_ridge_at_own_width(analysis_run *run, kpca_error *err)
     kpca_pipeline_request request = base_request(run);
     request.kernel.sigma = analysis->ridge_sigma;
     request.ridge[KPCA_CENTERED] = true;
-    request.test_ridge_only = true;
+    request.no_test_curve = true;
 
     const kpca_runtime stage = kpca_runtime_stage(run->runtime, "fitting ridge");
     kpca_pipeline pipeline;
@@ -236,6 +240,7 @@ static kpca_status fit_linear_baseline(analysis_run *run, kpca_error *err)
     }
     request.kernel.type = KPCA_KERNEL_LINEAR;
     request.components = analysis->p;
+    request.no_test_curve = true;
 
     const kpca_runtime stage = kpca_runtime_stage(run->runtime, "fitting the baselines");
     kpca_pipeline pipeline;
@@ -255,15 +260,18 @@ static kpca_status fit_linear_baseline(analysis_run *run, kpca_error *err)
     return status;
 }
 
-/* The centered fit with no components. */
 static kpca_baseline mean_baseline(const kpca_variant_result *centered, kpca_sample test)
 {
+    const size_t rows = test.x.rows;
+    if (rows == 0) {
+        return (kpca_baseline){centered->loo[0], NAN, NAN};
+    }
     double wrong = 0;
-    for (size_t j = 0; j < test.x.rows; j++) {
+    for (size_t j = 0; j < rows; j++) {
         wrong += (centered->intercept > 0) != (test.y[j] > 0);
     }
-    return (kpca_baseline){centered->loo[0], centered->test[0],
-                           test.x.rows > 0 ? wrong / (double)test.x.rows : NAN};
+    return (kpca_baseline){centered->loo[0], kpca_rms(test.y, rows, centered->intercept),
+                           wrong / (double)rows};
 }
 
 static kpca_status fit_components(analysis_run *run, kpca_error *err)
@@ -272,9 +280,13 @@ static kpca_status fit_components(analysis_run *run, kpca_error *err)
     const kpca_variant variant = kpca_options_variant(&analysis->options);
     kpca_pipeline_request request = base_request(run);
     const bool judged = run->purpose != KPCA_TO_MODEL;
-    for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
-        request.wanted[v] = judged || v == variant;
-    }
+    const bool reported = run->purpose == KPCA_TO_REPORT;
+    /* The verdicts need the centered variant; the other is a comparison that `fit` can spare. */
+    const bool compared = reported || (judged && analysis->n <= COMPARED_ROWS);
+    request.wanted[KPCA_CENTERED] = judged || variant == KPCA_CENTERED;
+    request.wanted[KPCA_UNCENTERED] = compared || variant == KPCA_UNCENTERED;
+    request.signed_scores[variant] = reported ? KPCA_SHOWN_SCORES : SIZE_MAX;
+    request.no_test_curve = !reported;
     request.ridge[variant] = judged || analysis->options.estimator == KPCA_ESTIMATOR_RIDGE;
 
     const kpca_runtime stage = kpca_runtime_stage(run->runtime, "computing the components");

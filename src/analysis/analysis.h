@@ -60,7 +60,7 @@ typedef struct {
     double *column_widths; /* p of them in standardized units if learned, else NULL. Then the
                             * scaling holds their ratios, and kernel.sigma the common factor. */
     kpca_width_scan scan;
-    kpca_pipeline pipeline; /* Both variants, at kernel.sigma. */
+    kpca_pipeline pipeline; /* At kernel.sigma. A variant that was not computed has no rows. */
     double ridge_sigma;
     kpca_ridge_result ridge;    /* At ridge_sigma; centered unless the options say otherwise. */
     kpca_baseline mean, linear; /* The linear one is NaN for a precomputed kernel. */

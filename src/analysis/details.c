@@ -1,20 +1,18 @@
 #include "analysis/details.h"
 
 #include "base/memory.h"
-#include "regression/scores.h"
 #include "regression/target.h"
 
 #include <math.h>
 
 enum {
-    SHOWN_SCORES = 2,
     CURVE_POINTS = 400
 };
 
 typedef struct {
     kpca_target target;
     size_t components;
-    double factors[SHOWN_SCORES];
+    const double *factors;
     const size_t *order;
     const kpca_row_details *rows;
 } row_visit;
@@ -45,7 +43,7 @@ static kpca_status add_rows(kpca_row_details *rows, const kpca_variant_result *r
 {
     const kpca_spectrum *spectrum = &result->spectrum;
     const size_t n = spectrum->x.rows;
-    const size_t scores = kpca_min(SHOWN_SCORES, spectrum->rank);
+    const size_t scores = kpca_min(KPCA_SHOWN_SCORES, spectrum->rank);
     rows->fit = kpca_alloc(n, sizeof *rows->fit);
     rows->loo_residual = kpca_alloc(n, sizeof *rows->loo_residual);
     rows->leverage = kpca_alloc(n, sizeof *rows->leverage);
@@ -54,17 +52,13 @@ static kpca_status add_rows(kpca_row_details *rows, const kpca_variant_result *r
     }
     row_visit visit = {.target = {spectrum, y, result->intercept, result->z},
                        .components = result->components,
+                       .factors = result->score_factors,
                        .order = order,
                        .rows = rows};
     kpca_status status = kpca_matrix_new(&rows->scores, n, scores, err);
     if (status == KPCA_OK) {
-        const kpca_runtime signing = kpca_runtime_part(runtime, 0, 0.1);
-        status = kpca_score_factors(spectrum, scores, visit.factors, &signing, err);
-    }
-    if (status == KPCA_OK) {
-        const kpca_runtime fitting = kpca_runtime_part(runtime, 0.1, 1);
         status = kpca_spectrum_visit(spectrum, kpca_max(scores, result->components), visit_rows,
-                                     &visit, &fitting, err);
+                                     &visit, runtime, err);
     }
     return status;
 }

@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "regression/dimension.h"
 #include "regression/ridge.h"
+#include "regression/scores.h"
 
 #include <math.h>
 
@@ -43,12 +44,14 @@ static size_t columns_needed(const kpca_pipeline_request *request, kpca_variant 
 typedef struct {
     kpca_truncation_sweep truncation, demeaned;
     kpca_ridge_sweep ridge;
+    kpca_sign_sweep signs;
 } training_sweeps;
 
 static void visit_training(void *state, const kpca_block *block)
 {
     training_sweeps *sweeps = state;
     kpca_truncation_visit_training(&sweeps->truncation, block);
+    kpca_signs_visit(&sweeps->signs, block);
     if (sweeps->demeaned.sums.data) {
         kpca_truncation_visit_training(&sweeps->demeaned, block);
     }
@@ -114,7 +117,15 @@ static kpca_status sweep_training(kpca_variant_result *result, const kpca_pipeli
         status = kpca_ridge_start(&sweeps.ridge, target, request->rho, runtime, err);
     }
     if (status == KPCA_OK) {
+        const size_t count = kpca_min(request->signed_scores[spectrum->variant], columns);
+        status = kpca_signs_start(&sweeps.signs, spectrum, count, runtime, err);
+    }
+    if (status == KPCA_OK) {
         status = kpca_spectrum_visit(spectrum, columns, visit_training, &sweeps, runtime, err);
+    }
+    if (status == KPCA_OK) {
+        result->score_factors = kpca_signs_finish(&sweeps.signs);
+        status = result->score_factors ? KPCA_OK : kpca_out_of_memory(err);
     }
     if (status == KPCA_OK) {
         status = read_truncation(result, &sweeps.truncation, request->components, err);
@@ -132,11 +143,12 @@ static kpca_status sweep_training(kpca_variant_result *result, const kpca_pipeli
     kpca_matrix_free(&sweeps.truncation.sums);
     kpca_matrix_free(&sweeps.demeaned.sums);
     kpca_ridge_free(&sweeps.ridge);
+    free(sweeps.signs.champions);
     return status;
 }
 
-static kpca_status test_truncation(kpca_variant_result *result, kpca_sample test,
-                                   const kpca_runtime *runtime, kpca_error *err)
+static kpca_status test_every_truncation(kpca_variant_result *result, kpca_sample test,
+                                         const kpca_runtime *runtime, kpca_error *err)
 {
     const size_t rows = test.x.rows;
     const kpca_target target = {&result->spectrum, test.y, result->intercept, result->z};
@@ -151,26 +163,19 @@ static kpca_status test_truncation(kpca_variant_result *result, kpca_sample test
         result->test = rmse_curve(&sweep, KPCA_SUM_SQUARES, rows, result->last);
         status = result->test ? KPCA_OK : kpca_out_of_memory(err);
     }
-    if (status == KPCA_OK && rows > 0) {
-        result->test_error = result->test[result->components];
-        result->test_error_rate =
-            kpca_column(&sweep.sums, KPCA_SUM_WRONG_SIGNS)[result->components] / (double)rows;
-    }
     kpca_matrix_free(&sweep.sums);
     return status;
 }
 
-static kpca_status test_ridge(kpca_variant_result *result, kpca_sample test,
-                              const kpca_runtime *runtime, kpca_error *err)
+/* Takes over the weights of a fit. */
+static kpca_status test_fit(const kpca_variant_result *result, kpca_matrix *weights,
+                            kpca_sample test, double *error, double *error_rate,
+                            const kpca_runtime *runtime, kpca_error *err)
 {
     const kpca_spectrum *spectrum = &result->spectrum;
-    kpca_matrix weights;
-    kpca_matrix fit = {0};
-    kpca_status status = kpca_ridge_weights(spectrum, result->z, result->ridge.rho, &weights, err);
-    if (status == KPCA_OK) {
-        status = kpca_basis_combine(&spectrum->basis, spectrum->center, kpca_view_of(&weights),
-                                    test.x, runtime, &fit, err);
-    }
+    kpca_matrix fit;
+    const kpca_status status = kpca_basis_combine(
+        &spectrum->basis, spectrum->center, kpca_view_of(weights), test.x, runtime, &fit, err);
     double squares = 0;
     double wrong = 0;
     for (size_t j = 0; j < fit.rows; j++) {
@@ -178,11 +183,34 @@ static kpca_status test_ridge(kpca_variant_result *result, kpca_sample test,
         squares += (test.y[j] - prediction) * (test.y[j] - prediction);
         wrong += (prediction > 0) != (test.y[j] > 0);
     }
-    result->ridge.test_error = sqrt(squares / (double)test.x.rows);
-    result->ridge.test_error_rate = wrong / (double)test.x.rows;
-    kpca_matrix_free(&weights);
+    *error = sqrt(squares / (double)test.x.rows);
+    *error_rate = wrong / (double)test.x.rows;
+    kpca_matrix_free(weights);
     kpca_matrix_free(&fit);
     return status;
+}
+
+/* As a model would predict, at a cost that does not grow with the number of components. */
+static kpca_status test_chosen_fits(kpca_variant_result *result,
+                                    const kpca_pipeline_request *request,
+                                    const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_spectrum *spectrum = &result->spectrum;
+    kpca_ridge_result *ridge = &result->ridge;
+    kpca_matrix weights;
+    kpca_status status =
+        kpca_spectrum_expand_sum(spectrum, result->z, result->components, &weights, err);
+    if (status == KPCA_OK) {
+        status = test_fit(result, &weights, request->test, &result->test_error,
+                          &result->test_error_rate, runtime, err);
+    }
+    if (status != KPCA_OK || !request->ridge[spectrum->variant]) {
+        return status;
+    }
+    status = kpca_ridge_weights(spectrum, result->z, ridge->rho, &weights, err);
+    return status == KPCA_OK ? test_fit(result, &weights, request->test, &ridge->test_error,
+                                        &ridge->test_error_rate, runtime, err)
+                             : status;
 }
 
 /* What is known before any row is visited. */
@@ -211,7 +239,7 @@ static kpca_variant_result start_result(kpca_spectrum spectrum,
 static kpca_status regress(kpca_variant_result *result, const kpca_pipeline_request *request,
                            double mean, const kpca_runtime *runtime, kpca_error *err)
 {
-    const kpca_sample curve_rows = request->test_ridge_only ? (kpca_sample){0} : request->test;
+    const kpca_sample curve_rows = request->no_test_curve ? (kpca_sample){0} : request->test;
     const double n = (double)request->train.x.rows;
     const double trained = n / (n + (double)curve_rows.x.rows);
     const kpca_runtime training = kpca_runtime_part(runtime, 0, trained);
@@ -220,10 +248,10 @@ static kpca_status regress(kpca_variant_result *result, const kpca_pipeline_requ
 
     kpca_status status = sweep_training(result, request, mean, &training, err);
     if (status == KPCA_OK) {
-        status = test_truncation(result, curve_rows, &testing, err);
+        status = test_every_truncation(result, curve_rows, &testing, err);
     }
-    if (status == KPCA_OK && request->ridge[result->spectrum.variant] && request->test.x.rows > 0) {
-        status = test_ridge(result, request->test, &ending, err);
+    if (status == KPCA_OK && request->test.x.rows > 0) {
+        status = test_chosen_fits(result, request, &ending, err);
     }
     return status;
 }
@@ -249,7 +277,8 @@ kpca_status kpca_pipeline_run(kpca_pipeline *pipeline, const kpca_pipeline_reque
         spectrum_request.columns[v] = columns_needed(request, v);
         variants += request->wanted[v];
     }
-    double done = kpca_solver_share(&spectrum_request, request->test.x.rows);
+    double done =
+        kpca_solver_share(&spectrum_request, request->no_test_curve ? 0 : request->test.x.rows);
     const double share = (1 - done) / variants;
     const kpca_runtime decomposing = kpca_runtime_part(runtime, 0, done);
     kpca_spectrum spectra[KPCA_VARIANTS];
@@ -280,6 +309,7 @@ void kpca_pipeline_free(kpca_pipeline *pipeline)
         free(result->train);
         free(result->loo);
         free(result->test);
+        free(result->score_factors);
     }
     *pipeline = (kpca_pipeline){0};
 }

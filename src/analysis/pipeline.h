@@ -23,7 +23,9 @@ typedef struct {
     size_t components;         /* Or KPCA_CHOOSE. Lowered to the rank. */
     double rho;                /* 0: by leave-one-out. */
     bool to_rank;              /* Curves to the rank and all of Q, not just to the search's cap. */
-    bool test_ridge_only;      /* Spare the test error for every d. */
+    bool no_test_curve;        /* Test only the fits that are chosen. */
+    size_t
+        signed_scores[KPCA_VARIANTS]; /* For how many leading components to find signs, at most. */
 } kpca_pipeline_request;
 
 /* Errors are RMSE in the target's units. */
@@ -50,6 +52,9 @@ typedef struct {
     kpca_noise noise;
     double loo_upper;      /* The best leave-one-out error plus one standard error. */
     double loo_beyond_cap; /* The best past the cap, where ridge made that known. */
+
+    double
+        *score_factors; /* +-sqrt(lambda_i), as asked for and up to the rank or the curves' end. */
 
     kpca_ridge_result ridge;
     size_t demeaned_components; /* Uncentered only: the same search on y - mean y. */

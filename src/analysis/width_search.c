@@ -185,7 +185,7 @@ static kpca_status open_round(search_round *round, const kpca_pipeline_request *
     round->request.train = round->rows.sample;
     round->request.wanted[KPCA_UNCENTERED] = false;
     round->request.ridge[KPCA_CENTERED] = wanted[KPCA_ESTIMATOR_RIDGE];
-    round->request.test_ridge_only = true;
+    round->request.no_test_curve = true;
     if (most < n || !wanted[KPCA_ESTIMATOR_RIDGE]) {
         round->request.test = (kpca_sample){0};
     }

@@ -36,7 +36,7 @@ static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run, kpca
 {
     kpca_model *model = NULL;
     kpca_status status =
-        kpca_model_from_analysis(&model, run->analysis, &run->dataset->coding, &call->runtime, err);
+        kpca_model_from_analysis(&model, run->analysis, &run->dataset->coding, err);
     if (status == KPCA_OK) {
         status = compose_output(call, run, err);
     }

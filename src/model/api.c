@@ -54,7 +54,7 @@ static kpca_status fit_sample(kpca_sample train, const kpca_options *options, kp
         status = kpca_coding_numeric(&coding, train.x.cols, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_model_from_analysis(model, &analysis, &coding, &runtime, err);
+        status = kpca_model_from_analysis(model, &analysis, &coding, err);
     }
     kpca_coding_free(&coding);
     kpca_analysis_free(&analysis);

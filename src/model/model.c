@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "regression/ridge.h"
-#include "regression/scores.h"
 
 #include <math.h>
 
@@ -38,21 +37,15 @@ static kpca_status keep_spectrum(kpca_model *model, const kpca_variant_result *r
 }
 
 /* With no component at all, the one score is 0. */
-static kpca_status expand_scores(kpca_model *model, const kpca_spectrum *spectrum,
-                                 const kpca_runtime *runtime, kpca_error *err)
+static kpca_status expand_scores(kpca_model *model, const kpca_variant_result *result,
+                                 kpca_error *err)
 {
+    const kpca_spectrum *spectrum = &result->spectrum;
     if (spectrum->rank == 0) {
         return kpca_matrix_new(&model->score_weights, spectrum->basis.count, 1, err);
     }
-    const size_t count = kpca_model_scores(model);
-    double *factors = kpca_alloc(count, sizeof *factors);
-    kpca_status status = factors ? kpca_score_factors(spectrum, count, factors, runtime, err)
-                                 : kpca_out_of_memory(err);
-    if (status == KPCA_OK) {
-        status = kpca_spectrum_expand_each(spectrum, factors, count, &model->score_weights, err);
-    }
-    free(factors);
-    return status;
+    return kpca_spectrum_expand_each(spectrum, result->score_factors, kpca_model_scores(model),
+                                     &model->score_weights, err);
 }
 
 static kpca_status expand_fit(kpca_model *model, const kpca_variant_result *result, kpca_error *err)
@@ -66,8 +59,7 @@ static kpca_status expand_fit(kpca_model *model, const kpca_variant_result *resu
 }
 
 kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *analysis,
-                                     const kpca_coding *coding, const kpca_runtime *runtime,
-                                     kpca_error *err)
+                                     const kpca_coding *coding, kpca_error *err)
 {
     *model = NULL;
     kpca_model *made = kpca_alloc(1, sizeof *made);
@@ -93,8 +85,7 @@ kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *an
         status = expand_fit(made, result, err);
     }
     if (status == KPCA_OK) {
-        const kpca_runtime stage = kpca_runtime_stage(runtime, "building the model");
-        status = expand_scores(made, &result->spectrum, &stage, err);
+        status = expand_scores(made, result, err);
     }
     if (status == KPCA_OK) {
         *model = made;

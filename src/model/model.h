@@ -26,8 +26,7 @@ struct kpca_model {
 
 /* The model that the options of an analysis made to fit or to model ask for. Copies the coding. */
 kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *analysis,
-                                     const kpca_coding *coding, const kpca_runtime *runtime,
-                                     kpca_error *err);
+                                     const kpca_coding *coding, kpca_error *err);
 
 typedef enum {
     KPCA_PREDICTIONS, /* One column. */

@@ -6,53 +6,45 @@
 
 static const double tie = 1e-8; /* Relative. */
 
-typedef struct {
-    double value; /* An entry of Q; 0 for none yet. */
-    size_t row;
-} champion;
-
-typedef struct {
-    kpca_view x;
-    champion *champions; /* One for each component, for each worker. */
-} sign_search;
-
-static void challenge(champion *holder, champion challenger, kpca_view x)
+static void challenge(kpca_champion *holder, kpca_champion challenger, const kpca_view *x)
 {
     const double held = fabs(holder->value);
     const double offered = fabs(challenger.value);
     if (offered > held * (1 + tie) ||
-        (offered >= held * (1 - tie) && kpca_compare_rows(x, challenger.row, holder->row) < 0)) {
+        (offered >= held * (1 - tie) && kpca_compare_rows(*x, challenger.row, holder->row) < 0)) {
         *holder = challenger;
     }
 }
 
-static void search_block(void *state, const kpca_block *block)
+kpca_status kpca_signs_start(kpca_sign_sweep *sweep, const kpca_spectrum *spectrum, size_t count,
+                             const kpca_runtime *runtime, kpca_error *err)
 {
-    const sign_search *search = state;
-    champion *champions = search->champions + block->worker * block->q.cols;
-    for (size_t i = 0; i < block->q.cols; i++) {
+    *sweep = (kpca_sign_sweep){spectrum, count, runtime->threads,
+                               kpca_alloc(count * runtime->threads, sizeof *sweep->champions)};
+    return sweep->champions ? KPCA_OK : kpca_out_of_memory(err);
+}
+
+void kpca_signs_visit(void *state, const kpca_block *block)
+{
+    const kpca_sign_sweep *sweep = state;
+    kpca_champion *champions = sweep->champions + block->worker * sweep->count;
+    for (size_t i = 0; i < sweep->count; i++) {
         const double *q = kpca_view_column(block->q, i);
         for (size_t j = 0; j < block->q.rows; j++) {
-            challenge(&champions[i], (champion){q[j], block->first + j}, search->x);
+            challenge(&champions[i], (kpca_champion){q[j], block->first + j}, &sweep->spectrum->x);
         }
     }
 }
 
-kpca_status kpca_score_factors(const kpca_spectrum *spectrum, size_t d, double *factors,
-                               const kpca_runtime *runtime, kpca_error *err)
+double *kpca_signs_finish(const kpca_sign_sweep *sweep)
 {
-    sign_search search = {spectrum->x, kpca_alloc(d * runtime->threads, sizeof(champion))};
-    if (!search.champions) {
-        return kpca_out_of_memory(err);
-    }
-    const kpca_status status =
-        kpca_spectrum_visit(spectrum, d, search_block, &search, runtime, err);
-    for (size_t i = 0; i < d; i++) {
-        for (size_t worker = 1; worker < runtime->threads; worker++) {
-            challenge(&search.champions[i], search.champions[worker * d + i], search.x);
+    double *factors = kpca_alloc(sweep->count, sizeof *factors);
+    for (size_t i = 0; factors && i < sweep->count; i++) {
+        kpca_champion best = sweep->champions[i];
+        for (size_t worker = 1; worker < sweep->workers; worker++) {
+            challenge(&best, sweep->champions[worker * sweep->count + i], &sweep->spectrum->x);
         }
-        factors[i] = copysign(sqrt(spectrum->eigenvalues[i]), search.champions[i].value);
+        factors[i] = copysign(sqrt(sweep->spectrum->eigenvalues[i]), best.value);
     }
-    free(search.champions);
-    return status;
+    return factors;
 }

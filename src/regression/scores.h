@@ -1,12 +1,29 @@
-/* Scores, sqrt(lambda_i) q_i(x), with signs that do not depend on the solver or the rows' order. */
+/* Scores, sqrt(lambda_i) q_i(x), with signs that do not depend on the solver or the rows' order:
+ * the training score of largest magnitude is positive, and ties within 1e-8 go to the
+ * lexicographically smallest row. */
 #ifndef KPCA_REGRESSION_SCORES_H
 #define KPCA_REGRESSION_SCORES_H
 
 #include "spectrum/spectrum.h"
 
-/* factors[i] = +-sqrt(lambda_i) for i < d <= rank. The sign makes the training score of largest
- * magnitude positive; ties within 1e-8 go to the lexicographically smallest row. */
-kpca_status kpca_score_factors(const kpca_spectrum *spectrum, size_t d, double *factors,
-                               const kpca_runtime *runtime, kpca_error *err);
+typedef struct {
+    double value; /* An entry of Q; 0 for none yet. */
+    size_t row;
+} kpca_champion;
+
+typedef struct {
+    const kpca_spectrum *spectrum;
+    size_t count, workers;
+    kpca_champion *champions; /* One for each component, for each worker. */
+} kpca_sign_sweep;
+
+/* For `count` <= rank leading components. Start, visit the training rows, finish, and free the
+ * champions. */
+kpca_status kpca_signs_start(kpca_sign_sweep *sweep, const kpca_spectrum *spectrum, size_t count,
+                             const kpca_runtime *runtime, kpca_error *err);
+void kpca_signs_visit(void *state, const kpca_block *block);
+
+/* A new list of +-sqrt(lambda_i); NULL if memory runs out. */
+double *kpca_signs_finish(const kpca_sign_sweep *sweep);
 
 #endif

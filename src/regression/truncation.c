@@ -52,7 +52,6 @@ void kpca_truncation_visit_training(void *state, const kpca_block *block)
 void kpca_truncation_visit_new(void *state, const kpca_block *block)
 {
     const kpca_truncation_sweep *sweep = state;
-    const double *y = sweep->target.y + block->first;
     kpca_block_fit fit;
     kpca_block_fit_start(&fit, &sweep->target, block);
     for (size_t d = 0; d <= sweep->last; d++) {
@@ -60,15 +59,10 @@ void kpca_truncation_visit_new(void *state, const kpca_block *block)
             kpca_block_fit_add(&fit, &sweep->target, block, d - 1, d);
         }
         double squares = 0;
-        double wrong = 0;
-#pragma omp simd reduction(+ : squares, wrong)
+#pragma omp simd reduction(+ : squares)
         for (size_t j = 0; j < fit.rows; j++) {
-            const double fitted_sign = y[j] > fit.residual[j] ? 1.0 : 0.0;
-            const double true_sign = y[j] > 0 ? 1.0 : 0.0;
             squares += fit.residual[j] * fit.residual[j];
-            wrong += fabs(fitted_sign - true_sign);
         }
         own_sums(sweep, block, KPCA_SUM_SQUARES)[d] += squares;
-        own_sums(sweep, block, KPCA_SUM_WRONG_SIGNS)[d] += wrong;
     }
 }

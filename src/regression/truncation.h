@@ -9,7 +9,6 @@ typedef enum {
     KPCA_SUM_SQUARES,     /* residual^2 */
     KPCA_SUM_LOO_SQUARES, /* (residual / (1 - h))^2; NaN where a 1 - h is lost in rounding */
     KPCA_SUM_LOO_FOURTHS,
-    KPCA_SUM_WRONG_SIGNS,
     KPCA_SUMS
 } kpca_sum_kind;
 
@@ -24,7 +23,7 @@ kpca_status kpca_truncation_start(kpca_truncation_sweep *sweep, kpca_target targ
                                   const kpca_runtime *runtime, kpca_error *err);
 void kpca_truncation_finish(kpca_truncation_sweep *sweep);
 
-/* Visitors of a sweep. Training rows give no wrong signs, and new rows no leave-one-out sums. */
+/* Visitors of a sweep. New rows give no leave-one-out sums. */
 void kpca_truncation_visit_training(void *state, const kpca_block *block);
 void kpca_truncation_visit_new(void *state, const kpca_block *block);
 

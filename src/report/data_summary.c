@@ -12,6 +12,10 @@ static void add_error_rate(kpca_json object, const kpca_data_run *run, double ra
 static void add_variant(kpca_json root, const kpca_data_run *run, kpca_variant variant)
 {
     const kpca_variant_result *result = &run->analysis->pipeline.variants[variant];
+    if (result->spectrum.x.rows == 0) { /* `fit` on a large table. */
+        kpca_json_string(root, kpca_variant_name(variant), NULL);
+        return;
+    }
     const kpca_json object = kpca_summary_variant(root, &run->analysis->pipeline, variant);
     add_error_rate(object, run, result->test_error_rate);
     if (variant == KPCA_UNCENTERED) {

@@ -31,15 +31,8 @@ static kpca_status decompose(void *shared, const kpca_task *task)
     if (spectrum->variant == KPCA_CENTERED) {
         center_gram(q, spectrum->center);
     }
-    kpca_status status = kpca_symmetric_eigen(q, spectrum->eigenvalues, task->err);
-    if (status == KPCA_OK) {
-        status = kpca_project_targets(spectrum, solve->request, kpca_view_of(q), task->err);
-    }
-    if (status == KPCA_OK) {
-        kpca_matrix_keep_columns(q, solve->request->columns[spectrum->variant]);
-        status = kpca_dense_finish(spectrum, task->err);
-    }
-    return status;
+    const kpca_status status = kpca_symmetric_eigen(q, spectrum->eigenvalues, task->err);
+    return status == KPCA_OK ? kpca_dense_complete(spectrum, solve->request, task->err) : status;
 }
 
 kpca_status kpca_solve_dsyevd(const kpca_solve *solve, const kpca_runtime *runtime, kpca_error *err)

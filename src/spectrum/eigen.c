@@ -15,14 +15,17 @@ kpca_status kpca_symmetric_eigen(kpca_matrix *a, double *eigenvalues, kpca_error
     return kpca_lapack_status(info, "dsyevd", err);
 }
 
+void kpca_swap_eigenpairs(kpca_matrix *vectors, double *eigenvalues, size_t i, size_t j)
+{
+    const double value = eigenvalues[i];
+    eigenvalues[i] = eigenvalues[j];
+    eigenvalues[j] = value;
+    cblas_dswap((int)vectors->rows, kpca_column(vectors, i), 1, kpca_column(vectors, j), 1);
+}
+
 void kpca_reverse_eigenpairs(kpca_matrix *vectors, double *eigenvalues)
 {
     for (size_t i = 0; i < vectors->cols / 2; i++) {
-        const size_t mirror = vectors->cols - 1 - i;
-        const double value = eigenvalues[i];
-        eigenvalues[i] = eigenvalues[mirror];
-        eigenvalues[mirror] = value;
-        cblas_dswap((int)vectors->rows, kpca_column(vectors, i), 1, kpca_column(vectors, mirror),
-                    1);
+        kpca_swap_eigenpairs(vectors, eigenvalues, i, vectors->cols - 1 - i);
     }
 }

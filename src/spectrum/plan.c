@@ -18,8 +18,8 @@ enum {
 
 static const double default_work = 2e12; /* The default rank keeps n r^2 within this. */
 
-/* Peak bytes. dsyevd: both matrices and a workspace of two. Tridiagonal: the reflectors, both Z,
- * and a workspace of one. */
+/* Peak bytes. dsyevd: both matrices and a workspace of two. Tridiagonal takes about three
+ * matrices, and is held to the same. */
 static double dense_bytes(double n)
 {
     return 4 * n * n * sizeof(double);

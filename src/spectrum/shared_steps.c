@@ -80,6 +80,15 @@ kpca_status kpca_dense_finish(kpca_spectrum *spectrum, kpca_error *err)
     return KPCA_OK;
 }
 
+kpca_status kpca_dense_complete(kpca_spectrum *spectrum, const kpca_spectrum_request *request,
+                                kpca_error *err)
+{
+    const kpca_status status =
+        kpca_project_targets(spectrum, request, kpca_view_of(&spectrum->loadings), err);
+    kpca_matrix_keep_columns(&spectrum->loadings, request->columns[spectrum->variant]);
+    return status == KPCA_OK ? kpca_dense_finish(spectrum, err) : status;
+}
+
 kpca_status kpca_copy_targets(const kpca_spectrum_request *request, kpca_variant variant,
                               kpca_matrix *targets, kpca_error *err)
 {

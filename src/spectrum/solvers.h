@@ -30,6 +30,10 @@ kpca_status kpca_dense_begin(const kpca_solve *solve, const kpca_runtime *runtim
 /* Completes a spectrum that has its eigenvalues, and Q's leading columns as its loadings. */
 kpca_status kpca_dense_finish(kpca_spectrum *spectrum, kpca_error *err);
 
+/* The same from all of Q: also projects the targets, and drops the columns not asked for. */
+kpca_status kpca_dense_complete(kpca_spectrum *spectrum, const kpca_spectrum_request *request,
+                                kpca_error *err);
+
 /* A new copy of B as the variant sees it. */
 kpca_status kpca_copy_targets(const kpca_spectrum_request *request, kpca_variant variant,
                               kpca_matrix *targets, kpca_error *err);

@@ -162,6 +162,25 @@ static void learned_widths_rank_the_inputs(void **state)
     free_sample(&test);
 }
 
+static void a_large_fit_spares_the_other_variant(void **state)
+{
+    (void)state;
+    owned_sample train = draw_sample(10001, 1, sinc_target, 0.1, 1);
+    kpca_options options = default_options();
+    options.sigma = 0.5;
+    for (options.centered = 0; options.centered <= 1; options.centered++) {
+        kpca_analysis analysis;
+        assert_ok(kpca_analyze(&analysis, sample_of(&train), sample_of(&train), &options,
+                               KPCA_TO_FIT, test_runtime(), NULL, NULL));
+        const kpca_variant_result *variants = analysis.pipeline.variants;
+        assert_int_equal(variants[KPCA_UNCENTERED].spectrum.x.rows, options.centered ? 0 : 10001);
+        const kpca_variant_result *fitted = &variants[kpca_options_variant(&options)];
+        assert_close(fitted->test_error, fitted->train[fitted->components], 1e-9);
+        kpca_analysis_free(&analysis);
+    }
+    free_sample(&train);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +191,7 @@ int main(void)
         cmocka_unit_test(the_order_of_a_large_table_changes_nothing),
         cmocka_unit_test(the_likelihood_has_the_gradient_it_reports),
         cmocka_unit_test(learned_widths_rank_the_inputs),
+        cmocka_unit_test(a_large_fit_spares_the_other_variant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
