@@ -162,6 +162,15 @@ bool kpca_is_infinity(const char *text)
            (kpca_scan_number(text, '.', &number) && isinf(number.value));
 }
 
+bool kpca_is_placeholder(const char *text)
+{
+    static const char *const words[] = {"none", "nil", "missing", "unknown", "undefined", "tbd",
+                                        "tba",  "nd",  "n.d.",    "n.a.",    "bdl",       "error",
+                                        "err",  "–",   "—",       NULL};
+    return text[strspn(text, "-.*?_")] == '\0' || kpca_is_one_of(text, words) ||
+           kpca_is_infinity(text);
+}
+
 size_t kpca_numbers_within(const char *text)
 {
     static const char delimiters[] = " \t,;|";

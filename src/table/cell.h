@@ -40,6 +40,9 @@ kpca_cell_kind kpca_kind_of_text(const char *text);
 
 bool kpca_is_infinity(const char *text);
 
+/* What people write where they have no number: None, tbd, n.d., a dash, an infinity. */
+bool kpca_is_placeholder(const char *text);
+
 /* How many numbers the text would yield if it were cut at all the usual delimiters. */
 size_t kpca_numbers_within(const char *text);
 

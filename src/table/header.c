@@ -2,6 +2,7 @@
 #include "table/layout.h"
 
 #include "table/header_row.h"
+#include "table/unicode.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,7 @@ static bool holds_numbers(const kpca_layout *layout, size_t column)
 /* A row's cells in the columns of numbers. */
 typedef struct {
     size_t columns, numbers, words;
+    size_t failed; /* Words that were meant as values. */
 } tally;
 
 static tally tally_cells(const kpca_layout *layout, const kpca_record *record)
@@ -33,10 +35,18 @@ static tally tally_cells(const kpca_layout *layout, const kpca_record *record)
                 kind == KPCA_CELL_WORD || (kind == KPCA_CELL_QUANTITY && layout->kinds[j] != kind);
             t.columns++;
             t.words += word;
+            t.failed += word && kpca_is_failed_value(record->fields[j]);
             t.numbers += !word && kind != KPCA_CELL_MISSING;
         }
     }
     return t;
+}
+
+/* A row of data that went wrong, and so neither names nor units; but "-" may stand among units. */
+static bool is_failed_row(tally t, const kpca_record *record)
+{
+    return t.numbers == 0 && t.failed > 0 &&
+           (t.failed == t.words || (2 * t.failed >= t.words && !kpca_looks_like_units(record)));
 }
 
 static bool names_fit(const kpca_record *record, size_t width)
@@ -44,13 +54,21 @@ static bool names_fit(const kpca_record *record, size_t width)
     return kpca_record_fits(record, width) || (width > 1 && kpca_used_fields(record) + 1 == width);
 }
 
-/* R writes row names, which are distinct and quoted, or words, or rising numbers. */
+/* "1 500" may be one number. */
+static bool may_be_grouped(const kpca_sample *sample, size_t row)
+{
+    const char *line = sample->rows[row].start.at, *gap = line + kpca_digit_run(line);
+    return sample->width == 2 && *gap == ' ' && kpca_digit_run(gap + 1) == 3;
+}
+
+/* R writes row names, which are distinct and quoted, or words, or rising numbers. New rows are
+ * often few and sorted, so there the numbers must count: 1, 2, 3. */
 static kpca_status check_row_names(const kpca_guess *guess, size_t header, bool *found,
                                    kpca_error *err)
 {
     const kpca_sample *sample = &guess->sample;
     kpca_dictionary seen = {0};
-    size_t count = 0;
+    size_t count = 0, grouped = 0;
     double last = -1;
     const bool quoted = *sample->rows[header].start.at == '"';
     *found = guess->layout->width > 2 || guess->coding; /* Else it is a title of one word. */
@@ -65,12 +83,16 @@ static kpca_status check_row_names(const kpca_guess *guess, size_t header, bool 
         }
         const double before = last;
         const bool integer = kpca_read_integer(name, &last);
+        const bool rises =
+            guess->coding ? last == before + 1 || (count == 0 && last == 1) : last > before;
+        grouped += may_be_grouped(sample, i);
         const bool plausible = integer
-                                   ? last > before || (quoted && *sample->rows[i].start.at == '"')
+                                   ? rises || (quoted && *sample->rows[i].start.at == '"')
                                    : kpca_kind_of_text(name) == KPCA_CELL_WORD ||
                                          (quoted && kpca_kind_of_text(name) != KPCA_CELL_NUMBER);
         *found = seen.count == ++count && plausible;
     }
+    *found = *found && (grouped == 0 || grouped < count);
     kpca_dictionary_free(&seen);
     return KPCA_OK;
 }
@@ -151,6 +173,11 @@ static void consider(const kpca_guess *guess, search *s, size_t row)
     }
     const tally t = tally_cells(layout, record);
     const bool whole = kpca_record_fits(record, layout->width);
+    if (whole && is_failed_row(t, record) &&
+        (is_full(guess, s->best) || guess->coding || kpca_count_names(record) == 1)) {
+        s->done = true;
+        return;
+    }
     kpca_look look = t.words > 0 ? KPCA_LOOKS_LIKE_NAMES : KPCA_LOOKS_LIKE_DATA;
     if (t.columns == 0) {
         look = is_full(guess, s->best) ? KPCA_LOOKS_LIKE_DATA : judge_words(guess, row);
@@ -172,7 +199,8 @@ static kpca_status adopt_names(kpca_guess *guess, const kpca_record *record, kpc
     kpca_layout *layout = guess->layout;
     layout->header_line = record->line;
     const tally t = tally_cells(layout, record);
-    layout->numeric_header = t.words == 0 && t.numbers > 0 && !guess->coding &&
+    layout->numeric_header = t.words == 0 && t.numbers > 0 &&
+                             !kpca_has_expected_names(guess->coding, record) &&
                              guess->dialect->header == KPCA_HEADER_GUESS;
     kpca_status status = layout->row_names ? kpca_names_add(&layout->names, "", err) : KPCA_OK;
     for (size_t j = 0; status == KPCA_OK && j + layout->row_names < layout->width; j++) {
@@ -209,7 +237,8 @@ static bool is_units_row(const kpca_guess *guess, size_t row)
 {
     const kpca_record *record = kpca_sample_record(&guess->sample, row);
     const tally t = tally_cells(guess->layout, record);
-    return t.numbers == 0 && (t.words >= 2 || (t.words == 1 && kpca_looks_like_units(record)));
+    return t.numbers == 0 && !is_failed_row(t, record) &&
+           (t.words >= 2 || (t.words == 1 && kpca_looks_like_units(record)));
 }
 
 static kpca_status start_below_header(kpca_guess *guess, size_t header, kpca_error *err)
@@ -217,6 +246,11 @@ static kpca_status start_below_header(kpca_guess *guess, size_t header, kpca_err
     const kpca_status status =
         adopt_names(guess, kpca_split_names(guess, guess->sample.rows[header].start), err);
     for (size_t i = 0; i <= header || (i < guess->sample.count && is_units_row(guess, i)); i++) {
+        const kpca_cursor comment = guess->sample.rows[i].comment;
+        if (i > header && comment.at) {
+            kpca_listing_add(&guess->layout->titles, "%zu", comment.line);
+        }
+        guess->layout->doubtful_skip = i > header;
         pass_over(guess, i);
     }
     return status;
@@ -234,6 +268,16 @@ static bool is_title(const kpca_guess *guess, size_t row)
     return r->used == 1 && r->words == 1 && width > 1 && (prose || holds_numbers(guess->layout, 0));
 }
 
+static kpca_status refuse_header(const kpca_guess *guess, const kpca_sample_row *header,
+                                 kpca_error *err)
+{
+    return kpca_fail(err, KPCA_ERR_INPUT,
+                     "%s, line %zu: %s for rows of %s; mend the header, check --delimiter, or pass "
+                     "over it with --skip %zu",
+                     guess->file, header->start.line, kpca_counted(header->used, "name").text,
+                     kpca_counted(guess->layout->width, "field").text, header->start.line);
+}
+
 static kpca_status start_without_header(kpca_guess *guess, kpca_error *err)
 {
     const kpca_sample *sample = &guess->sample;
@@ -249,14 +293,14 @@ static kpca_status start_without_header(kpca_guess *guess, kpca_error *err)
     const kpca_sample_row *above = first > 0 ? &sample->rows[first - 1] : NULL;
     if (above && above->filled > 1 && 2 * above->filled >= layout->width &&
         layout->syntax.delimiter != ' ') {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "%s, line %zu: %zu names for rows of %s; mend the header, or pass over it "
-                         "with --skip %zu",
-                         guess->file, above->start.line, above->used,
-                         kpca_counted(layout->width, "field").text, above->start.line);
+        return refuse_header(guess, above, err);
     }
     const kpca_cursor comment = sample->rows[first].comment;
-    return comment.at ? adopt_comment(guess, comment, err) : KPCA_OK;
+    const kpca_status status = comment.at ? adopt_comment(guess, comment, err) : KPCA_OK;
+    if (layout->header_line == 0 && kpca_counts_columns(guess, first)) {
+        guess->layout->counting_line = sample->rows[first].start.line;
+    }
+    return status;
 }
 
 kpca_status kpca_guess_header(kpca_guess *guess, kpca_error *err)
@@ -277,10 +321,16 @@ kpca_status kpca_guess_header(kpca_guess *guess, kpca_error *err)
     if (s.best.row == no_row) {
         return start_without_header(guess, err);
     }
-    if (!kpca_record_fits(kpca_split_names(guess, sample->rows[s.best.row].start), layout->width)) {
+    const kpca_record *names = kpca_split_names(guess, sample->rows[s.best.row].start);
+    if (!kpca_record_fits(names, layout->width)) {
+        const bool expected = kpca_has_expected_names(guess->coding, names);
         const kpca_status status = check_row_names(guess, s.best.row, &layout->row_names, err);
-        if (status != KPCA_OK || !layout->row_names) {
-            return status == KPCA_OK ? start_without_header(guess, err) : status;
+        if (status != KPCA_OK) {
+            return status;
+        }
+        if (!layout->row_names) {
+            return expected ? refuse_header(guess, &sample->rows[s.best.row], err)
+                            : start_without_header(guess, err);
         }
     }
     return start_below_header(guess, s.best.row, err);

@@ -20,6 +20,13 @@ bool kpca_looks_like_units(const kpca_record *record)
     return count > 0 && 2 * count >= kpca_filled_fields(record);
 }
 
+bool kpca_is_failed_value(const char *text)
+{
+    const bool numeric = kpca_is_digit(text[strspn(text, "<>=~+-. ")]) && !kpca_prefix(text, "1/");
+    return numeric || (text[0] == '#' && kpca_is_letter(text[1])) ||
+           (kpca_is_placeholder(text) && !kpca_prefix(text, "---"));
+}
+
 size_t kpca_count_names(const kpca_record *record)
 {
     size_t count = 0;

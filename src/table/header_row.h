@@ -12,6 +12,10 @@ size_t kpca_count_names(const kpca_record *record);
 
 bool kpca_looks_like_units(const kpca_record *record);
 
+/* A placeholder or a mangled number, such as <0.1, 1O or #DIV/0!; not the unit 1/s or Markdown's
+ * ---. */
+bool kpca_is_failed_value(const char *text);
+
 /* Whether the record names every input of the coding, in any order. `coding` may be NULL. */
 bool kpca_has_expected_names(const kpca_coding *coding, const kpca_record *record);
 

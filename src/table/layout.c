@@ -52,22 +52,18 @@ static char take_declared_delimiter(kpca_cursor *cursor)
     return (char)(strchr("\r\n", *rest) && kpca_skip_line(cursor) ? line[4] : 0);
 }
 
-/* Comments gather at the top. Further down, lines like "#12,..." must outnumber the others, or
- * stand among rows that begin with a word, where they cannot be such a row commented out. */
+/* Comments gather at the top. Further down, lines like "#12,..." must outnumber the others. */
 static bool hash_is_data(kpca_cursor cursor)
 {
     size_t hashed = 0, plain = 0;
-    bool numbered = false, worded = false;
     for (const char *line = cursor.at; kpca_skip_line(&cursor); line = cursor.at) {
         if (!strchr("#\r\n", *line)) {
             hashed = plain++ == 0 ? 0 : hashed;
-            worded = kpca_is_letter(*line);
         } else if (*line == '#' && !strchr("# \t\r\n", line[1])) {
             hashed++;
-            numbered = numbered || (plain > 0 && kpca_is_digit(line[1]));
         }
     }
-    return (hashed > 0 && hashed >= plain) || (numbered && worded);
+    return hashed > 0 && hashed >= plain;
 }
 
 /* Columns at the end that are empty in the header and every row are only trailing delimiters. */

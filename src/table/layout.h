@@ -19,7 +19,9 @@ typedef struct {
     size_t first_line;  /* No row starts before it. */
     bool row_names;     /* The header has no field for the first column. */
     bool numeric_header;
-    kpca_listing titles; /* The lines before first_line that are not header, blank or comment. */
+    size_t counting_line; /* Of a first row 0, 1, 2, ... that was taken as data; else 0. */
+    bool doubtful_skip;   /* A line among the titles had the fields of a row. */
+    kpca_listing titles;  /* The lines before first_line that are not header, blank or comment. */
 
     /* For each column. */
     kpca_names names;
@@ -54,6 +56,9 @@ typedef enum {
 
 /* For a sample row that has numbers where the table does: are they names, such as years? */
 kpca_look kpca_judge_numeric_row(const kpca_guess *guess, size_t row, size_t stray_words);
+
+/* Whether a sample row is 0, 1, 2, ... across the table, as pandas names columns by default. */
+bool kpca_counts_columns(const kpca_guess *guess, size_t row);
 
 /* Sets notations from the rows that start at `rows`. */
 kpca_status kpca_guess_notations(kpca_guess *guess, kpca_cursor rows, kpca_error *err);

@@ -1,6 +1,8 @@
 /* Headers made of numbers: pandas' 0,1,2, years, wavelengths. */
 #include "table/layout.h"
 
+#include "base/matrix.h"
+
 #include <math.h>
 
 /* A row's numbers in the columns of numbers, from left to right. */
@@ -49,6 +51,11 @@ static bool holds_years(sequence s)
            fmax(s.first, s.last) <= 2200;
 }
 
+static bool is_far(double value, double low, double high)
+{
+    return value < low - (high - low) || value > high + (high - low);
+}
+
 /* Whether the row stands out: none below is ordered like it, or spelled in integers alone. */
 static bool stands_out(const kpca_guess *guess, size_t row, sequence names)
 {
@@ -64,7 +71,7 @@ static bool stands_out(const kpca_guess *guess, size_t row, sequence names)
             high = fmax(high, s.first);
         }
     }
-    const bool far = names.first < low - (high - low) || names.first > high + (high - low);
+    const bool far = is_far(names.first, low, high);
     if (holds_years(names) && rows >= 2 && (high < 1000 || low > 3000)) {
         return true;
     }
@@ -74,11 +81,50 @@ static bool stands_out(const kpca_guess *guess, size_t row, sequence names)
     return rows >= 5 && (far || (names.integers == names.count && integral == 0));
 }
 
+static bool counts_from_zero(sequence s)
+{
+    return s.count >= 2 && s.integers == s.count && s.even && s.first == 0 && s.step == 1;
+}
+
+bool kpca_counts_columns(const kpca_guess *guess, size_t row)
+{
+    const sequence s = sequence_of(guess, row);
+    return counts_from_zero(s) && s.count == guess->layout->width;
+}
+
+/* Whether 0, 1, 2, ... is far from some column's values, or most columns have no other integer. */
+static bool count_misfits(const kpca_guess *guess, size_t row)
+{
+    enum {
+        MOST_COLUMNS = 16
+    }; /* Each costs a pass over the sample. */
+    const size_t columns = kpca_min(guess->layout->width, MOST_COLUMNS);
+    size_t fractional = 0;
+    for (size_t j = 0; j < columns; j++) {
+        size_t rows = 0, integers = 0;
+        double low = INFINITY, high = -INFINITY, value = 0;
+        for (size_t i = row + 1; i < guess->sample.count; i++) {
+            const kpca_record *record = kpca_sample_record(&guess->sample, i);
+            if (j < record->count && read_value(guess, record, j, &value)) {
+                rows++;
+                low = fmin(low, value);
+                high = fmax(high, value);
+                integers += kpca_read_integer(record->fields[j], &value);
+            }
+        }
+        if (rows >= 3 && is_far((double)j, low, high)) {
+            return true;
+        }
+        fractional += rows >= 3 && integers == 0;
+    }
+    return 2 * fractional > columns;
+}
+
 kpca_look kpca_judge_numeric_row(const kpca_guess *guess, size_t row, size_t stray_words)
 {
     const sequence s = sequence_of(guess, row);
     const bool integral = s.integers == s.count;
-    const bool counts = s.count >= 2 && integral && s.even && s.first == 0 && s.step == 1;
+    const bool counts = counts_from_zero(s);
     const bool years = holds_years(s) && s.count >= 2;
     if (stray_words > 0) {
         const bool named = stray_words > s.count || counts || years || (s.count >= 3 && s.even) ||
@@ -90,6 +136,10 @@ kpca_look kpca_judge_numeric_row(const kpca_guess *guess, size_t row, size_t str
     const kpca_sample_row *cells = &guess->sample.rows[row];
     const bool under_index = kpca_sample_record(&guess->sample, row)->fields[0][0] == '\0';
     if (counts && under_index && s.count + 1 == guess->layout->width) {
+        return KPCA_LOOKS_LIKE_NAMES;
+    }
+    if (kpca_counts_columns(guess, row) && (s.count >= 3 || !guess->coding) &&
+        count_misfits(guess, row)) {
         return KPCA_LOOKS_LIKE_NAMES;
     }
     const bool patterned =

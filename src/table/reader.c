@@ -32,6 +32,10 @@ kpca_status kpca_reader_open(kpca_reader **reader, const char *path, const kpca_
     if (status == KPCA_OK) {
         status = kpca_layout_guess(&r->layout, &r->scanner, dialect, coding, err);
     }
+    if (status == KPCA_OK) {
+        r->sums = kpca_alloc(r->layout.width, sizeof *r->sums);
+        status = r->sums ? KPCA_OK : kpca_out_of_memory(err);
+    }
     if (status != KPCA_OK) {
         kpca_reader_close(r);
         r = NULL;
@@ -47,6 +51,7 @@ void kpca_reader_close(kpca_reader *reader)
         kpca_layout_free(&reader->layout);
         kpca_record_free(&reader->lookahead);
         free(reader->sparse.indices);
+        free(reader->sums);
         free(reader);
     }
 }
@@ -117,38 +122,49 @@ static bool is_known_level(const kpca_coding *coding, const char *text)
     return false;
 }
 
-static bool is_labelled_total(const kpca_reader *reader)
+/* Whether nothing but titles and rows labelled as summaries follow. */
+static kpca_status check_rest(kpca_reader *reader, bool *at_end, kpca_error *err)
 {
-    static const char *const labels[] = {
-        "total", "total:", "totals", "totals:", "grand total", "sum",
-        "sum:",  "summe",  "gesamt", "mean",    "average",     NULL};
-    char *const *field = reader->scanner.record.fields;
-    while (**field == '\0') {
-        field++;
-    }
-    return kpca_is_letter(**field) && kpca_is_one_of(*field, labels) &&
-           !is_known_level(reader->coding, *field);
-}
-
-/* Only the last row can be a sum, and only if "Total" is no category of the rows above. */
-static kpca_status check_totals(kpca_reader *reader, kpca_error *err)
-{
-    if (reader->saw_total || !is_labelled_total(reader)) {
-        return KPCA_OK;
-    }
-    reader->saw_total = true;
     kpca_cursor rest = reader->scanner.cursor;
-    if (reader->rows < 2 || !rest.final) {
-        return KPCA_OK;
-    }
     kpca_record *next = &reader->lookahead;
     const kpca_status status = kpca_record_reserve(next, (size_t)(rest.end - rest.at), err);
-    while (status == KPCA_OK && kpca_split(next, &rest, reader->layout.syntax) < KPCA_RECORD_END) {
-        if (kpca_used_fields(next) > 0 && !is_title(&reader->layout, next)) {
-            return KPCA_OK;
-        }
+    *at_end = status == KPCA_OK && rest.final;
+    while (*at_end && kpca_split(next, &rest, reader->layout.syntax) < KPCA_RECORD_END) {
+        size_t column = 0;
+        *at_end = kpca_used_fields(next) == 0 || is_title(&reader->layout, next) ||
+                  kpca_label_of(next, &column) != KPCA_LABEL_NONE;
     }
-    reader->totals_line = reader->scanner.record.line;
+    return status;
+}
+
+/* In a column of text the label may be a name. The mean of new rows is a fair row to ask about. */
+static bool is_summary(const kpca_reader *reader, kpca_summary_label label, size_t column)
+{
+    const kpca_layout *layout = &reader->layout;
+    const kpca_record *record = &reader->scanner.record;
+    if (!kpca_record_fits(record, layout->width) || layout->kinds[column] != KPCA_CELL_WORD ||
+        reader->sums[column].count == reader->rows) {
+        return true;
+    }
+    return (label == KPCA_LABEL_SUM || !reader->coding) &&
+           kpca_adds_up(record, label, layout, reader->sums);
+}
+
+/* Only the last rows can be summaries, and only if no row above has such a label as its own. */
+static kpca_status check_totals(kpca_reader *reader, bool *is_row, kpca_error *err)
+{
+    const kpca_record *record = &reader->scanner.record;
+    size_t column = 0;
+    const kpca_summary_label label = kpca_label_of(record, &column);
+    if (label == KPCA_LABEL_NONE || is_known_level(reader->coding, record->fields[column])) {
+        return KPCA_OK;
+    }
+    bool left_out =
+        reader->kept_totals.count == 0 && reader->rows >= 2 && is_summary(reader, label, column);
+    const kpca_status status =
+        left_out && reader->totals.count == 0 ? check_rest(reader, &left_out, err) : KPCA_OK;
+    kpca_listing_add(left_out ? &reader->totals : &reader->kept_totals, "%zu", record->line);
+    *is_row = !left_out;
     return status;
 }
 
@@ -178,16 +194,59 @@ static kpca_status take_fields(kpca_reader *reader, bool *is_row, kpca_error *er
     const bool blank = kpca_used_fields(record) == 0;
     if (!blank && (repeats_header(layout, record) || is_title(layout, record))) {
         kpca_listing_add(&layout->titles, "%zu", record->line);
-        reader->doubtful_skip |=
+        layout->doubtful_skip |=
             kpca_record_fits(record, layout->width) && is_title(layout, record);
         return KPCA_OK;
     }
-    const kpca_status status = blank ? KPCA_OK : check_totals(reader, err);
-    *is_row = reader->totals_line != record->line;
+    *is_row = true;
+    const kpca_status status = blank ? KPCA_OK : check_totals(reader, is_row, err);
     if (status == KPCA_OK && *is_row && !kpca_record_fits(record, layout->width)) {
         return refuse_ragged(reader, err);
     }
     return status;
+}
+
+/* In a column of text, "#12" and "% cover" are names if a row's numbers follow. "#Ada" is more
+ * likely a row that was commented out. */
+static bool is_marked_name(const kpca_layout *layout, const kpca_record *record)
+{
+    const char *first = record->fields[0];
+    if (layout->kinds[0] != KPCA_CELL_WORD || strlen(first) < 2 ||
+        (first[0] == '#' && !kpca_is_digit(first[1]))) {
+        return false;
+    }
+    bool has_value = first[0] == '#';
+    for (size_t j = 1; j < layout->width; j++) {
+        const bool word = kpca_kind_of_text(record->fields[j]) == KPCA_CELL_WORD;
+        if (word && layout->kinds[j] != KPCA_CELL_WORD) {
+            return false;
+        }
+        has_value = has_value || !word;
+    }
+    return has_value;
+}
+
+/* True if the line is a row after all. Else it is reported, unless it stands above the table. */
+static bool take_comment(kpca_reader *reader)
+{
+    kpca_layout *layout = &reader->layout;
+    kpca_record *record = &reader->scanner.record;
+    if (record->line <= layout->header_line) {
+        return false;
+    }
+    const bool fits =
+        !layout->libsvm && (layout->width > 1 || layout->kinds[0] == KPCA_CELL_WORD) &&
+        kpca_split_comment(record, reader->scanner.cursor, layout->syntax.delimiter) &&
+        kpca_record_fits(record, layout->width);
+    if (fits && is_marked_name(layout, record)) {
+        return true;
+    }
+    const bool doubtful = fits && (layout->kinds[0] == KPCA_CELL_WORD || count_numbers(record) > 0);
+    if (doubtful || reader->rows > 0 || layout->header_line > 0) {
+        kpca_listing_add(&layout->titles, "%zu", record->line);
+        layout->doubtful_skip |= doubtful;
+    }
+    return false;
 }
 
 static bool is_blank_row(const kpca_reader *reader, kpca_record_kind kind)
@@ -215,8 +274,8 @@ kpca_status kpca_reader_next(kpca_reader *reader, kpca_error *err)
                 reader->blank_rows++ ? reader->first_blank_line : record->line;
         } else if (status == KPCA_OK && kind == KPCA_RECORD_FIELDS) {
             status = take_fields(reader, &is_row, err);
-        } else if (kind == KPCA_RECORD_COMMENT && reader->rows > 0) {
-            kpca_listing_add(&reader->layout.titles, "%zu", record->line);
+        } else if (status == KPCA_OK && kind == KPCA_RECORD_COMMENT) {
+            is_row = take_comment(reader);
         }
         reader->rows += is_row;
         if (status != KPCA_OK || is_row || reader->ended) {
@@ -234,17 +293,37 @@ void kpca_reader_add_notes(const kpca_reader *reader, kpca_notes *notes)
     /* Among new rows, a row passed over by mistake would shift every later prediction. */
     const kpca_severity if_doubtful = reader->coding ? KPCA_WARNING : KPCA_NOTE;
     if (layout->titles.count > 0) {
-        kpca_notes_add(notes, reader->doubtful_skip ? if_doubtful : KPCA_NOTE, "skipped_lines",
+        kpca_notes_add(notes, layout->doubtful_skip ? if_doubtful : KPCA_NOTE, "skipped_lines",
                        "%s: passed over titles, units or comments on line%s %s",
                        kpca_reader_name(reader), layout->titles.count > 1 ? "s" : "",
                        layout->titles.text);
     }
-    if (reader->totals_line > 0) {
-        kpca_notes_add(notes, if_doubtful, "totals_row", "%s: left out the totals on line %zu",
-                       kpca_reader_name(reader), reader->totals_line);
+    if (reader->totals.count > 0) {
+        kpca_notes_add(notes, if_doubtful, "totals_row", "%s: left out the totals on line%s %s",
+                       kpca_reader_name(reader), reader->totals.count > 1 ? "s" : "",
+                       reader->totals.text);
+    }
+    if (reader->kept_totals.count > 0) {
+        kpca_notes_add(notes, KPCA_NOTE, "possible_totals",
+                       "%s: read as data despite a label like Total or Mean: line%s %s; remove "
+                       "what only sums up other rows",
+                       kpca_reader_name(reader), reader->kept_totals.count > 1 ? "s" : "",
+                       reader->kept_totals.text);
+    }
+    if (layout->row_names && reader->coding) {
+        kpca_notes_add(
+            notes, KPCA_NOTE, "row_names",
+            "%s: took each row's first field as its name, as the header is one field short",
+            kpca_reader_name(reader));
+    }
+    if (layout->counting_line > 0) {
+        kpca_notes_add(
+            notes, KPCA_NOTE, "possible_header",
+            "%s: took line %zu, which counts from 0, as a row; --header makes it the column names",
+            kpca_reader_name(reader), layout->counting_line);
     }
     if (layout->numeric_header) {
-        kpca_notes_add(notes, KPCA_NOTE, "numeric_header",
+        kpca_notes_add(notes, if_doubtful, "numeric_header",
                        "took the numbers on line %zu as column names; --no-header makes them a row",
                        layout->header_line);
     }

@@ -5,6 +5,7 @@
 #include "base/notes.h"
 #include "table/layout.h"
 #include "table/libsvm.h"
+#include "table/totals.h"
 
 typedef struct {
     kpca_scanner scanner;
@@ -20,9 +21,8 @@ typedef struct {
     size_t blank_rows, first_blank_line;
 
     bool ended;
-    size_t totals_line;
-    bool saw_total;
-    bool doubtful_skip; /* A line taken for a title had the fields of a row. */
+    kpca_running_sum *sums; /* For each column. Whoever reads a row's cells adds them here. */
+    kpca_listing totals, kept_totals; /* Lines labelled as sums or means: left out, and read. */
     kpca_record lookahead;
 } kpca_reader;
 

@@ -136,6 +136,9 @@ static kpca_status read_number(kpca_row_stream *s, const kpca_coded_column *code
     expected = coded->kind == KPCA_COLUMN_DATE ? KPCA_CELL_DATE : expected;
     kpca_cell cell;
     kpca_read_cell(&cell, text, notation_of(s, column));
+    if (!s->reader->layout.libsvm) {
+        kpca_add_to_sum(&s->reader->sums[column], &cell);
+    }
     *value = cell.kind == KPCA_CELL_MISSING ? NAN : cell.value;
     if (cell.kind == KPCA_CELL_MISSING ||
         (suits(&cell, expected, coded->unit) && !cell.ambiguous)) {

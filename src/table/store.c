@@ -57,7 +57,9 @@ static bool may_go_bare(kpca_stored_column *column, const kpca_cell *cell)
     return known;
 }
 
-static bool put_cell(kpca_stored_column *column, size_t row, const char *text)
+/* `sum` may be NULL. */
+static bool put_cell(kpca_stored_column *column, size_t row, const char *text,
+                     kpca_running_sum *sum)
 {
     if ((row > column->length || row == column->capacity) && !extend(column, row + 1)) {
         return false;
@@ -70,6 +72,9 @@ static bool put_cell(kpca_stored_column *column, size_t row, const char *text)
     kpca_cell cell;
     kpca_read_cell(&cell, text, &column->notation);
     column->counts[cell.kind]++;
+    if (sum) {
+        kpca_add_to_sum(sum, &cell);
+    }
     if (cell.kind == KPCA_CELL_MISSING || may_go_bare(column, &cell)) {
         column->cells[row] = cell.kind == KPCA_CELL_MISSING ? NAN : cell.value;
         return true;
@@ -110,18 +115,19 @@ static bool widen(kpca_store *store, size_t width)
 /* Index k has column k + 1, after the label; see finish_sparse. */
 static bool put_sparse_row(kpca_store *store, const kpca_sparse_row *row)
 {
-    bool stored = put_cell(&store->columns[0], store->rows, row->label);
+    bool stored = put_cell(&store->columns[0], store->rows, row->label, NULL);
     for (size_t k = 0; stored && k < row->count; k++) {
-        stored = put_cell(&store->columns[row->indices[k] + 1], store->rows, row->values[k]);
+        stored = put_cell(&store->columns[row->indices[k] + 1], store->rows, row->values[k], NULL);
     }
     return stored;
 }
 
-static bool put_dense_row(kpca_store *store, char *const *fields)
+static bool put_dense_row(kpca_store *store, const kpca_reader *reader)
 {
     bool stored = true;
     for (size_t j = 0; stored && j < store->width; j++) {
-        stored = put_cell(&store->columns[j], store->rows, fields[j]);
+        stored = put_cell(&store->columns[j], store->rows, reader->scanner.record.fields[j],
+                          &reader->sums[j]);
     }
     return stored;
 }
@@ -162,8 +168,8 @@ static kpca_status put_row(kpca_store *store, const kpca_reader *reader, kpca_er
     }
     store->lines = lines;
     lines[store->rows] = reader->scanner.record.line;
-    const bool stored = store->libsvm ? put_sparse_row(store, sparse)
-                                      : put_dense_row(store, reader->scanner.record.fields);
+    const bool stored =
+        store->libsvm ? put_sparse_row(store, sparse) : put_dense_row(store, reader);
     store->rows++;
     return stored ? KPCA_OK : kpca_out_of_memory(err);
 }

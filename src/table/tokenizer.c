@@ -241,6 +241,7 @@ kpca_record_kind kpca_split(kpca_record *record, kpca_cursor *cursor, kpca_synta
     record->count = 0;
     record->quoted = false;
     record->line = cursor->line;
+    record->start = cursor->at;
     kpca_record_kind kind = KPCA_RECORD_COMMENT;
     if (ends_line(*cursor->at)) {
         kind = KPCA_RECORD_EMPTY;
@@ -250,6 +251,13 @@ kpca_record_kind kpca_split(kpca_record *record, kpca_cursor *cursor, kpca_synta
         return split_fields(record, cursor, syntax.delimiter);
     }
     return kpca_skip_line(cursor) ? kind : KPCA_RECORD_END;
+}
+
+bool kpca_split_comment(kpca_record *record, kpca_cursor after, char delimiter)
+{
+    kpca_cursor cursor = after;
+    cursor.at = record->start;
+    return split_fields(record, &cursor, delimiter) == KPCA_RECORD_FIELDS && cursor.at == after.at;
 }
 
 size_t kpca_filled_fields(const kpca_record *record)

@@ -33,7 +33,8 @@ typedef enum {
 typedef struct {
     char **fields; /* Unquoted and trimmed. */
     size_t count, line;
-    bool quoted; /* Whether any field was. */
+    const char *start; /* In the text that was split. */
+    bool quoted;       /* Whether any field was. */
     char *text;
     size_t capacity;
 } kpca_record;
@@ -44,6 +45,10 @@ void kpca_record_free(kpca_record *record);
 
 /* Reads one record, and moves the cursor past it unless the kind is one that stops. */
 kpca_record_kind kpca_split(kpca_record *record, kpca_cursor *cursor, kpca_syntax syntax);
+
+/* Splits the comment that was just read, up to `after`, as if it were a row. False if it is none.
+ */
+bool kpca_split_comment(kpca_record *record, kpca_cursor after, char delimiter);
 
 /* Moves past one line, whatever it holds. False if there is no whole line. */
 bool kpca_skip_line(kpca_cursor *cursor);

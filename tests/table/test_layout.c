@@ -197,6 +197,19 @@ static void a_file_without_rows_is_refused(void **state)
     assert_contains(refusal_of("1\n2\n4\n"), "only one column");
 }
 
+static void a_row_that_counts_from_zero_is_never_read_quietly(void **state)
+{
+    (void)state;
+    assert_string_equal(rows_of("0,1,2\n31,45,276\n12,50,262\n44,18,263\n"),
+                        "31 45 > 276; 12 50 > 262; 44 18 > 263");
+    assert_contains(note("numeric_header"), "line 1");
+    assert_string_equal(rows_of("0,1,2\n0.5,2.2,3.1\n1.5,3.3,7.2\n2.5,4.1,1.9\n"),
+                        "0.5 2.2 > 3.1; 1.5 3.3 > 7.2; 2.5 4.1 > 1.9");
+    assert_string_equal(rows_of("0,1,2\n1,0,4\n2,3,1\n0,2,0\n"),
+                        "0 1 > 2; 1 0 > 4; 2 3 > 1; 0 2 > 0");
+    assert_contains(note("possible_header"), "--header");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +226,7 @@ int main(void)
         cmocka_unit_test(options_override_the_guesses),
         cmocka_unit_test(libsvm_rows_are_filled_with_zeros),
         cmocka_unit_test(a_file_without_rows_is_refused),
+        cmocka_unit_test(a_row_that_counts_from_zero_is_never_read_quietly),
     };
     return cmocka_run_group_tests(tests, scratch_setup, reading_teardown);
 }

@@ -141,10 +141,65 @@ static void no_row_is_passed_over_quietly(void **state)
     (void)state;
     train_on("x,y\n1,2\n2,3\n4,7\n");
     assert_string_equal(streamed("id,x\nA1,1\n#7,1.5\nB2,2\nC3,3\n"), "1; 1.5; 2; 3");
-    assert_string_equal(streamed("id,x\nA1,1\nB2,2\nMean,3\n"), "1; 2");
+    assert_string_equal(streamed("id,x\nA1,1\nB2,2\nTotal,3\n"), "1; 2");
     assert_int_equal(kpca_notes_find(&last.notes, "totals_row")->severity, KPCA_WARNING);
     assert_string_equal(streamed("x,y\n1,2\nn.d.,\n2,3\n"), "1 > 2; 2 > 3");
     assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
+}
+
+static void a_name_may_start_like_a_comment(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        rows_with("s,x,y\n#1,1,2\n\"c\",4,9\n\"b\",5,7\n\"r\",7,3\n", OPTIONS(.ignore = "s")),
+        "1 > 2; 4 > 9; 5 > 7; 7 > 3");
+    assert_string_equal(streamed("name,x\n% cover,3\nsecond,1\n"), "3; 1");
+    assert_string_equal(streamed("name,x\n#Ada,3\nBo,1\nCy,2\n"), "1; 2");
+    assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
+    assert_string_equal(streamed("name,x\n# by hand\nBo,1\n"), "1");
+    assert_contains(note("skipped_lines"), "line 2");
+    assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_NOTE);
+}
+
+static void a_short_header_needs_real_row_names(void **state)
+{
+    (void)state;
+    train_on("a,b,y\n1,5,15\n2,3,23\n4,1,41\n");
+    assert_contains(streamed("a,b\n3,2,32\n7,5,75\n"), "line 1: 2 names for rows of 3 fields");
+    assert_contains(streamed("a b\n3 2 32\n7 5 75\n"), "line 1: 2 names for rows of 3 fields");
+    assert_string_equal(streamed("a,b\n1,2,32\n2,5,75\n"), "2 32; 5 75");
+    assert_contains(note("row_names"), "one field short");
+    train_on("x,y\n1,2\n2,3\n4,7\n");
+    assert_contains(streamed("x\n1 500\n2 500\n"), "1 name for rows of 2 fields");
+}
+
+static void a_bad_first_row_is_neither_units_nor_names(void **state)
+{
+    (void)state;
+    assert_contains(refusal_of("x,y\ninf,inf\n2,5\n3,4\n4,9\n"), "line 2, column 2");
+    assert_contains(refusal_of("x,y\n<0.1,<0.1\n2,5\n3,4\n4,9\n"), "line 2, column 2");
+    assert_contains(refusal_of("x,y\n1O,2O\n2,5\n3,4\n4,9\n"), "line 2, column 2");
+    assert_contains(refusal_of("inf,inf\n2,5\n3,4\n4,9\n"), "line 1, column 2");
+    train_on("a,b,y\n-,1/s,kg\n1,5,15\n2,3,23\n4,1,41\n");
+    assert_contains(streamed("a,b\nNone,None\n1,2\n"), "line 2, column 1");
+    assert_contains(streamed("a,b\n-,-\n1,2\n"), "line 2, column 1");
+    assert_contains(streamed("name,a,b\nfirst,tbd,tbd\nsecond,1,2\n"), "line 2, column 2");
+    assert_string_equal(streamed("a,b\nmm,kg\n1,2\n"), "1 2");
+    assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
+}
+
+static void a_label_alone_does_not_make_totals(void **state)
+{
+    (void)state;
+    assert_string_equal(rows_of("n,x,y\nShell,1,2\nBP,2,5\nEni,4,9\nTotal,8,3\n"),
+                        "1 > 2; 2 > 5; 4 > 9; 8 > 3");
+    assert_contains(note("possible_totals"), "line 5");
+    assert_string_equal(rows_of("n,x,y\nA,1,2\nB,2,5\nC,4,9\nTotal,7,16\nMean,2.33,5.3\n"),
+                        "1 > 2; 2 > 5; 4 > 9");
+    assert_contains(note("totals_row"), "lines 5, 6");
+    assert_string_equal(rows_of("x,y\n1,2\n2,5\n4,9\nTotal,99\nMean,0\n"), "1 > 2; 2 > 5; 4 > 9");
+    assert_string_equal(streamed("name,x\nlow,1\nhigh,9\naverage,5\n"), "1; 9; 5");
+    assert_contains(note("possible_totals"), "line 4");
 }
 
 int main(void)
@@ -158,6 +213,10 @@ int main(void)
         cmocka_unit_test(libsvm_files_may_have_fewer_or_more_indices),
         cmocka_unit_test(batches_cover_a_long_file_in_order),
         cmocka_unit_test(no_row_is_passed_over_quietly),
+        cmocka_unit_test(a_name_may_start_like_a_comment),
+        cmocka_unit_test(a_short_header_needs_real_row_names),
+        cmocka_unit_test(a_bad_first_row_is_neither_units_nor_names),
+        cmocka_unit_test(a_label_alone_does_not_make_totals),
     };
     return cmocka_run_group_tests(tests, scratch_setup, reading_teardown);
 }
