@@ -43,6 +43,8 @@ const kpca_option kpca_option_table[] = {
      .help = "the inputs", .fallback = "all other columns"},
     {KPCA_OPT_IGNORE, LEARNERS, KPCA_GROUP_TABLE, KPCA_VALUE_COLUMN_LIST, "ignore", "A,B",
      .help = "columns that are no inputs"},
+    {KPCA_OPT_CATEGORICAL, LEARNERS, KPCA_GROUP_TABLE, KPCA_VALUE_COLUMN_LIST, "categorical", "A,B",
+     .help = "columns of categories, such as zip codes"},
     {KPCA_OPT_SIGNAL, ANALYZE, KPCA_GROUP_TABLE, KPCA_VALUE_COLUMN, "signal", "COL",
      .help = "in a simulation, the target without its noise"},
     {KPCA_OPT_TEST, LEARNERS, KPCA_GROUP_TABLE, KPCA_VALUE_FILE, "test", "FILE",

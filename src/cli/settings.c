@@ -195,6 +195,7 @@ kpca_dataset_options kpca_dataset_settings(const kpca_arguments *arguments)
                               .signal = arguments->values[KPCA_OPT_SIGNAL].text,
                               .columns = arguments->values[KPCA_OPT_COLUMNS].text,
                               .ignore = arguments->values[KPCA_OPT_IGNORE].text,
+                              .categorical = arguments->values[KPCA_OPT_CATEGORICAL].text,
                               .precomputed = analysis.kernel == KPCA_KERNEL_PRECOMPUTED,
                               .test_path = arguments->values[KPCA_OPT_TEST].text,
                               .holdout = kpca_number_or(arguments, KPCA_OPT_HOLDOUT, 0),

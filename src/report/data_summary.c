@@ -121,6 +121,7 @@ static void add_source_settings(kpca_json settings, const kpca_dataset_options *
     kpca_json_string(settings, "signal", source->signal);
     kpca_json_string(settings, "columns", source->columns);
     kpca_json_string(settings, "ignore", source->ignore);
+    kpca_json_string(settings, "categorical", source->categorical);
     kpca_json_string(settings, "task", tasks[source->task]);
     kpca_json_string(settings, "test", source->test_path);
     kpca_json_nonzero(settings, "holdout", source->holdout);

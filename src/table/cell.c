@@ -129,6 +129,7 @@ static void read_unusual(kpca_cell *cell, const char *text, kpca_notation *notat
         plain ? kpca_read_date(plain, &notation->dates, &cell->value) : KPCA_NO_DATE;
     if (date != KPCA_NO_DATE) {
         cell->kind = KPCA_CELL_DATE;
+        cell->time_of_day = kpca_is_time_of_day(plain);
         cell->ambiguous = date == KPCA_DATE_OF_EITHER_ORDER;
     } else if (read_number(cell, text, plain, notation)) {
         cell->kind = cell->unit[0] ? KPCA_CELL_QUANTITY : KPCA_CELL_NUMBER;

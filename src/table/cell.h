@@ -29,7 +29,8 @@ enum {
 typedef struct {
     double value; /* Finite; meaningless for what is missing, a word or ambiguous. */
     kpca_cell_kind kind;
-    bool ambiguous; /* 1,234 or 01/02/2024, which the notation leaves open. */
+    bool ambiguous;   /* 1,234 or 01/02/2024, which the notation leaves open. */
+    bool time_of_day; /* A date without a day: 13:05. */
     char unit[KPCA_UNIT_SIZE];
 } kpca_cell;
 

@@ -68,7 +68,8 @@ static bool copy_string(char **copy, const char *string)
 
 static bool copy_column(kpca_coded_column *copy, const kpca_coded_column *column)
 {
-    *copy = (kpca_coded_column){.position = column->position, .kind = column->kind};
+    *copy = (kpca_coded_column){
+        .position = column->position, .kind = column->kind, .days = column->days};
     bool complete =
         copy_string(&copy->name, column->name) && copy_string(&copy->unit, column->unit);
     if (complete && column->level_count > 0) {

@@ -14,13 +14,20 @@ typedef enum {
     KPCA_COLUMN_CATEGORY /* One 0/1 column per level; as the target, -1 and +1. */
 } kpca_column_kind;
 
+typedef enum {
+    KPCA_DAYS_UNKNOWN,
+    KPCA_DAYS_GIVEN,
+    KPCA_DAYS_ABSENT /* Times of day alone. */
+} kpca_days;
+
 typedef struct {
     char *name;      /* Valid UTF-8, never NULL: made up where the file has no header. */
     size_t position; /* In the training file, from 0. */
     kpca_column_kind kind;
     char **levels; /* Of a category, sorted, as the user spelled them. */
     size_t level_count;
-    char *unit; /* What stood beside each number, such as "$" or "kg"; else NULL. */
+    char *unit;     /* What stood beside each number, such as "$" or "kg"; else NULL. */
+    kpca_days days; /* Of dates. */
 } kpca_coded_column;
 
 /* {0} is a valid empty coding. */

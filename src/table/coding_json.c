@@ -58,6 +58,7 @@ static json_t *column_to_json(const kpca_coded_column *column)
         put(json, "position", json_integer((json_int_t)column->position)) &&
         put(json, "kind", json_string(kind_names[column->kind])) &&
         (column->kind != KPCA_COLUMN_CATEGORY || put(json, "levels", levels_to_json(column))) &&
+        (!column->days || put(json, "has_days", json_boolean(column->days == KPCA_DAYS_GIVEN))) &&
         (!column->unit || put(json, "unit", json_string(column->unit)));
     return unless_incomplete(json, complete);
 }
@@ -154,6 +155,10 @@ static kpca_status read_column(kpca_coded_column *column, const json_t *json, si
     if (!read_count(&column->position, json_object_get(json, "position")) ||
         column->position >= file_columns) {
         return invalid("position", err);
+    }
+    const json_t *has_days = json_object_get(json, "has_days");
+    if (json_is_boolean(has_days)) {
+        column->days = json_is_true(has_days) ? KPCA_DAYS_GIVEN : KPCA_DAYS_ABSENT;
     }
     kpca_status status = read_string(&column->name, json_object_get(json, "name"), "name", err);
     if (status == KPCA_OK && json_object_get(json, "unit")) {

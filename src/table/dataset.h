@@ -18,8 +18,8 @@ typedef enum {
 typedef struct {
     const char *path; /* "-" for stdin */
     kpca_dialect dialect;
-    const char *target, *signal;  /* A name or a number from 1. */
-    const char *columns, *ignore; /* Comma-separated lists of those. */
+    const char *target, *signal;                /* A name or a number from 1. */
+    const char *columns, *ignore, *categorical; /* Comma-separated lists of those. */
     kpca_task_choice task;
     bool precomputed;      /* The inputs are a square kernel matrix. */
     const char *test_path; /* Not "-" if the path is. */

@@ -89,7 +89,7 @@ static bool take_zone(const char **at, double *clock)
 static double take_fraction(const char **at)
 {
     kpca_number fraction = {0};
-    const char *end = **at == '.' ? kpca_scan_number(*at, '.', &fraction) : NULL;
+    const char *end = **at == '.' || **at == ',' ? kpca_scan_number(*at, **at, &fraction) : NULL;
     if (!end || fraction.value > 1) {
         return 0;
     }
@@ -98,16 +98,16 @@ static double take_fraction(const char **at)
 }
 
 /* 9:05, 09:05:30.25, 9:05 PM, 09:05+01:00; if `compact`, also 090530. */
-static bool take_clock(const char **at, bool compact, double *clock)
+static bool take_clock(const char **at, const char *separator, bool compact, double *clock)
 {
     static const char *const halves[] = {"am", "pm", NULL};
     part hours = take_digits(at, 2), seconds = {0};
-    if (hours.digits == 0 || !(take(at, ":") || compact)) {
+    if (hours.digits == 0 || !(take(at, separator) || compact)) {
         return false;
     }
     const part minutes = take_digits(at, 2);
     double fraction = 0;
-    if (take(at, ":") || (compact && kpca_is_digit(**at))) {
+    if (take(at, separator) || (compact && kpca_is_digit(**at))) {
         seconds = take_digits(at, 2);
         fraction = take_fraction(at);
         if (seconds.digits != 2) {
@@ -167,18 +167,6 @@ static bool take_calendar(const char **at, spelling *date)
     return false;
 }
 
-/* 2024Q1 and 2024-Q1 are the quarter's first day. */
-static bool read_quarter(const char *at, spelling *date)
-{
-    const part year = take_digits(&at, 4);
-    skip_any(&at, "- ");
-    if (year.digits != 4 || at[0] != 'Q' || at[1] < '1' || at[1] > '4' || at[2] != '\0') {
-        return false;
-    }
-    *date = (spelling){{year, {3 * (at[1] - '0') - 2, 2}, {1, 2}}, .count = 3, .separator = '-'};
-    return true;
-}
-
 static bool read_spelling(const char *at, spelling *date)
 {
     static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
@@ -187,8 +175,11 @@ static bool read_spelling(const char *at, spelling *date)
         skip_any(&at, ",. ");
     }
     const bool compact = kpca_digit_run(at) == 8 && at[8] == 'T';
-    if (compact) {
+    const bool exif =
+        kpca_digit_run(at) == 4 && at[4] == ':' && kpca_digit_run(at + 5) == 2 && at[7] == ':';
+    if (compact || exif) {
         for (; date->count < 3; date->count++) {
+            skip_any(&at, ":");
             date->parts[date->count] = take_digits(&at, date->count == 0 ? 4 : 2);
         }
         date->separator = '-';
@@ -199,7 +190,10 @@ static bool read_spelling(const char *at, spelling *date)
         return true;
     }
     skip_any(&at, "T_:, ");
-    if (!take_clock(&at, compact, &date->clock) || !take_zone(&at, &date->clock)) {
+    const bool dashed = kpca_digit_run(at) == 2 && at[2] == '-' && kpca_digit_run(at + 3) == 2 &&
+                        at[5] == '-'; /* As in file names. */
+    if (!take_clock(&at, dashed ? "-" : ":", compact, &date->clock) ||
+        !take_zone(&at, &date->clock)) {
         return false;
     }
     if (date->count == 2) { /* Wed Jan 31 12:00:00 2024 */
@@ -239,6 +233,35 @@ static bool read_month(const spelling *date, double *seconds)
     const bool separated = date->separator == '-' || date->separator == '/';
     return year.digits == 4 && (month.digits == 0 || (month.digits == 2 && separated)) &&
            to_seconds(year, month, (part){1, 1}, seconds);
+}
+
+/* 2024Q1, 2024M01 and 2024-W05 are the period's first day. */
+static bool read_period(const char *at, double *seconds)
+{
+    const part year = take_digits(&at, 4);
+    skip_any(&at, "- ");
+    const char letter = *at;
+    if (year.digits != 4 || !kpca_is_letter(letter)) {
+        return false;
+    }
+    at++;
+    const part number = take_digits(&at, letter == 'Q' ? 1 : 2), first = {1, 1};
+    if (*at != '\0') {
+        return false;
+    }
+    if (letter == 'Q' || (letter == 'M' && number.digits == 2)) {
+        return to_seconds(year, (part){letter == 'Q' ? 3 * number.value - 2 : number.value, 2},
+                          first, seconds);
+    }
+    if (letter != 'W' || number.digits != 2 || number.value < 1 || number.value > 53 ||
+        !to_seconds(year, first, (part){4, 1}, seconds)) {
+        return false;
+    }
+
+    /* ISO week 1 has the 4th of January, and 1970 began on a Thursday. */
+    const int since_monday = ((int)(*seconds / SECONDS_PER_DAY) % 7 + 10) % 7;
+    *seconds += (7 * (number.value - 1) - since_monday) * (double)SECONDS_PER_DAY;
+    return true;
 }
 
 static kpca_date_result read_either_order(const spelling *date, kpca_date_order *order,
@@ -292,13 +315,21 @@ static kpca_date_result read_day(const spelling *date, kpca_date_order *order, d
     return valid ? KPCA_DATE : KPCA_NO_DATE;
 }
 
+bool kpca_is_time_of_day(const char *text)
+{
+    return starts_clock(text);
+}
+
 kpca_date_result kpca_read_date(const char *text, kpca_date_order *order, double *seconds)
 {
     if (starts_clock(text)) {
-        return take_clock(&text, false, seconds) && *text == '\0' ? KPCA_DATE : KPCA_NO_DATE;
+        return take_clock(&text, ":", false, seconds) && *text == '\0' ? KPCA_DATE : KPCA_NO_DATE;
+    }
+    if (read_period(text, seconds)) {
+        return KPCA_DATE;
     }
     spelling date = {0};
-    if (!read_quarter(text, &date) && !read_spelling(text, &date)) {
+    if (!read_spelling(text, &date)) {
         return KPCA_NO_DATE;
     }
     const kpca_date_result result = read_day(&date, order, seconds);

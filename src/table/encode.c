@@ -40,10 +40,11 @@ static kpca_status find_levels(const kpca_plan *plan, kpca_coded_column *coded, 
     if (!seen) {
         status = kpca_out_of_memory(err);
     } else if (count > KPCA_MAX_NAMED_LEVELS || column->overflowed) {
-        status = kpca_fail(
-            err, KPCA_ERR_INPUT,
-            "%s: column %s has more categories than the limit of %d; take it out of --columns",
-            plan->store.file.text, kpca_quoted(coded->name).text, KPCA_MAX_NAMED_LEVELS);
+        status =
+            kpca_fail(err, KPCA_ERR_INPUT,
+                      "%s: column %s has more categories than the limit of %d; take it out of %s",
+                      plan->store.file.text, kpca_quoted(coded->name).text, KPCA_MAX_NAMED_LEVELS,
+                      column->categorical ? "--categorical" : "--columns");
     } else {
         status = copy_levels(coded, &column->texts, seen, count, err);
     }
@@ -63,8 +64,9 @@ static kpca_status describe(const kpca_store *store, size_t position, kpca_codin
     if (column->kind == KPCA_COLUMN_NUMBER && !coding->decimal) {
         coding->decimal = column->notation.decimal;
     }
-    if (column->kind == KPCA_COLUMN_DATE && !coding->dates) {
-        coding->dates = column->notation.dates;
+    if (column->kind == KPCA_COLUMN_DATE) {
+        coded->days = column->times_of_day ? KPCA_DAYS_ABSENT : KPCA_DAYS_GIVEN;
+        coding->dates = coding->dates ? coding->dates : column->notation.dates;
     }
     return coded->name && (coded->unit || !column->unit[0]) ? KPCA_OK : kpca_out_of_memory(err);
 }

@@ -45,7 +45,7 @@ const char *kpca_level_key(const char *text, kpca_notation notation, char buffer
 size_t kpca_find_exact_level(const kpca_coded_column *column, const char *text)
 {
     size_t low = 0, high = column->level_count;
-    while (high - low > 2) { /* Two class labels may be in numeric order instead. */
+    while (high - low > 2) { /* Two class labels may be in another order. */
         const size_t middle = low + (high - low) / 2;
         if (strcmp(column->levels[middle], text) <= 0) {
             low = middle;

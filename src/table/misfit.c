@@ -35,6 +35,9 @@ kpca_status kpca_refuse_cell(const kpca_misfit *misfit, kpca_cell_kind expected,
     const char *reason = stray;
     if (cell.kind == expected && cell.ambiguous) {
         reason = ambiguity(&cell);
+    } else if (cell.kind == expected && expected == KPCA_CELL_DATE) {
+        reason = cell.time_of_day ? "is a time of day, but the column holds dates; add the day"
+                                  : "is a date, but the column holds times of day; remove the day";
     } else if (cell.kind == KPCA_CELL_WORD && kpca_kind_of_text(misfit->text) == expected) {
         reason = conflict(expected, notation);
     } else if (kpca_is_infinity(misfit->text)) {

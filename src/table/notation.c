@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 enum {
     VOTING_ROWS = 5000
 };
@@ -10,6 +12,7 @@ enum {
 /* Cells that can be read one way only. */
 typedef struct {
     size_t point, comma, day_first, month_first;
+    size_t dotted; /* Any cell with a point. */
 } votes;
 
 static void cast_votes(votes *columns, const kpca_layout *layout, const kpca_record *record)
@@ -19,6 +22,7 @@ static void cast_votes(votes *columns, const kpca_layout *layout, const kpca_rec
             kpca_notation notation = {0};
             kpca_cell cell;
             kpca_read_cell(&cell, record->fields[j], &notation);
+            columns[j].dotted += strchr(record->fields[j], '.') != NULL;
             columns[j].point += notation.decimal == '.';
             columns[j].comma += notation.decimal == ',';
             columns[j].day_first += notation.dates == KPCA_DATES_DAY_FIRST;
@@ -40,7 +44,7 @@ static void follow(kpca_notation *notation, votes v)
 }
 
 /* What the columns agree on; where none has a say, what the training file did. */
-static kpca_notation common_notation(const kpca_guess *guess)
+static kpca_notation common_notation(const kpca_guess *guess, bool dotted)
 {
     const kpca_layout *layout = guess->layout;
     const kpca_coding *coding = guess->coding;
@@ -59,7 +63,10 @@ static kpca_notation common_notation(const kpca_guess *guess)
                                 (delimiter != ';' || (coding && coding->decimal == '.'))};
     if (coding && all.point + all.comma == 0 &&
         (delimiter == coding->delimiter || delimiter == '\n')) {
-        common.decimal = coding->decimal;
+        /* A single column has no delimiter to show that it is written like the training file. */
+        const bool open = delimiter == '\n' && coding->decimal == ',' && dotted;
+        common.decimal = (char)(open ? 0 : coding->decimal);
+        common.point_by_default = common.point_by_default && !open;
     }
     if (coding && all.day_first + all.month_first == 0) {
         common.dates = coding->dates;
@@ -95,9 +102,9 @@ kpca_status kpca_guess_notations(kpca_guess *guess, kpca_cursor rows, kpca_error
         layout->notations[j].dates = guess->dialect->dates;
         follow(&layout->notations[j], columns[j]);
     }
+    const kpca_notation common = common_notation(guess, columns[0].dotted > 0);
     free(columns);
 
-    const kpca_notation common = common_notation(guess);
     for (size_t j = 0; j < layout->width; j++) {
         kpca_notation *own = &layout->notations[j];
         own->decimal = (char)(own->decimal ? own->decimal : common.decimal);

@@ -19,7 +19,7 @@ typedef struct {
     kpca_listing blamed; /* The columns whose missing values cost rows. */
 } kpca_plan;
 
-/* Follows --target, --signal, --columns and --ignore. */
+/* Follows --target, --signal, --columns, --ignore and --categorical. */
 kpca_status kpca_assign_roles(kpca_plan *plan, kpca_error *err);
 
 /* These type the inputs, leave some out, and fill train and test; the second for a kernel matrix.

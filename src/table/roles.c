@@ -2,6 +2,7 @@
 #include "table/plan.h"
 
 #include "base/memory.h"
+#include "table/limits.h"
 #include "table/unicode.h"
 
 #include <string.h>
@@ -155,19 +156,44 @@ static kpca_status apply_lists(kpca_plan *plan, const bool *chosen, const bool *
     return KPCA_OK;
 }
 
+static kpca_status make_categorical(kpca_plan *plan, const bool *marks, kpca_error *err)
+{
+    kpca_store *store = &plan->store;
+    if (plan->options->precomputed && plan->options->categorical) {
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "a precomputed kernel has no categories; leave out --categorical");
+    }
+    for (size_t j = 0; j < store->width; j++) {
+        store->columns[j].categorical = marks[j];
+        if (marks[j] && store->columns[j].bare_dates) {
+            return kpca_fail(
+                err, KPCA_ERR_INPUT,
+                "%s: column %s has over %d different dates; take it out of --categorical",
+                store->file.text, kpca_store_name(store, j).text, KPCA_MAX_LEVELS);
+        }
+    }
+    return KPCA_OK;
+}
+
 kpca_status kpca_assign_roles(kpca_plan *plan, kpca_error *err)
 {
     const kpca_dataset_options *options = plan->options;
     kpca_store *store = &plan->store;
-    bool *chosen = kpca_alloc(2 * store->width, sizeof *chosen);
+    bool *chosen = kpca_alloc(3 * store->width, sizeof *chosen);
     if (!chosen) {
         return kpca_out_of_memory(err);
     }
-    bool *ignored = chosen + store->width;
+    bool *ignored = chosen + store->width, *categorical = ignored + store->width;
     plan->signal = KPCA_NOT_FOUND;
     kpca_status status = mark_list(store, "--columns", options->columns, chosen, err);
     if (status == KPCA_OK) {
         status = mark_list(store, "--ignore", options->ignore, ignored, err);
+    }
+    if (status == KPCA_OK) {
+        status = mark_list(store, "--categorical", options->categorical, categorical, err);
+    }
+    if (status == KPCA_OK) {
+        status = make_categorical(plan, categorical, err);
     }
     if (status == KPCA_OK && options->signal) {
         status = claim(store, "--signal", options->signal, KPCA_ROLE_SIGNAL, &plan->signal, err);

@@ -119,8 +119,12 @@ static const char *text_of(const kpca_reader *reader, size_t column, size_t *nex
 }
 
 /* A bare number passes for one with the training unit, but 0.5 might be 50%. */
-static bool suits(const kpca_cell *cell, kpca_cell_kind expected, const char *unit)
+static bool suits(const kpca_cell *cell, kpca_cell_kind expected, const kpca_coded_column *coded)
 {
+    const char *unit = coded->unit;
+    if (coded->days == (cell->time_of_day ? KPCA_DAYS_GIVEN : KPCA_DAYS_ABSENT)) {
+        return false;
+    }
     if (expected == KPCA_CELL_QUANTITY) {
         return cell->kind == KPCA_CELL_NUMBER ? strcmp(unit, "%") != 0
                                               : strcmp(cell->unit, unit) == 0;
@@ -140,8 +144,7 @@ static kpca_status read_number(kpca_row_stream *s, const kpca_coded_column *code
         kpca_add_to_sum(&s->reader->sums[column], &cell);
     }
     *value = cell.kind == KPCA_CELL_MISSING ? NAN : cell.value;
-    if (cell.kind == KPCA_CELL_MISSING ||
-        (suits(&cell, expected, coded->unit) && !cell.ambiguous)) {
+    if (cell.kind == KPCA_CELL_MISSING || (suits(&cell, expected, coded) && !cell.ambiguous)) {
         return KPCA_OK;
     }
     const kpca_misfit misfit = {.file = kpca_reader_name(s->reader),

@@ -130,7 +130,7 @@ static kpca_status screen_inputs(kpca_plan *plan, size_t *left_out, kpca_error *
         }
         if (is_constant(column, &plan->train)) {
             column->role = KPCA_ROLE_CONSTANT;
-        } else if (identifies_rows(v, inputs == 1)) {
+        } else if (!column->categorical && identifies_rows(v, inputs == 1)) {
             column->role = KPCA_ROLE_IDENTIFIER;
         }
         *left_out += column->role != KPCA_ROLE_INPUT;

@@ -42,7 +42,7 @@ static bool may_go_bare(kpca_stored_column *column, const kpca_cell *cell)
     if (cell->kind == KPCA_CELL_DATE) {
         column->bare_dates = column->bare_dates || (counts[KPCA_CELL_NUMBER] == 0 &&
                                                     column->texts.count > KPCA_MAX_LEVELS);
-        return column->bare_dates;
+        return column->bare_dates && cell->time_of_day == column->times_of_day;
     }
     if (column->bare_dates) {
         return false;
@@ -72,6 +72,10 @@ static bool put_cell(kpca_stored_column *column, size_t row, const char *text,
     kpca_cell cell;
     kpca_read_cell(&cell, text, &column->notation);
     column->counts[cell.kind]++;
+    if (cell.kind == KPCA_CELL_DATE && !column->bare_dates) {
+        column->times += cell.time_of_day;
+        column->times_of_day = 2 * column->times > column->counts[KPCA_CELL_DATE];
+    }
     if (sum) {
         kpca_add_to_sum(sum, &cell);
     }

@@ -33,6 +33,8 @@ typedef struct {
     double *cells;
     size_t length, capacity;
     size_t counts[KPCA_CELL_KINDS]; /* Of the cells, as they first read. */
+    size_t times;                   /* The dates among them that have no day. */
+    bool times_of_day;              /* Those prevail; fixed once dates go bare. */
     kpca_notation notation;
 
     /* Every cell but the bare ones: numbers or, if `bare_dates`, dates that prevail in the column.
@@ -44,6 +46,7 @@ typedef struct {
     bool overflowed; /* Too many words for any use; the later cells are not told apart. */
 
     kpca_role role;
+    bool categorical; /* The user says so. */
     bool typed;
     bool respelled; /* Some category has several spellings. */
     kpca_column_kind kind;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "table/typing.h"
+#include "table/unicode.h"
 
 enum {
     SHOWN_VALUES = 6
@@ -39,13 +40,26 @@ static kpca_status refuse(const kpca_plan *plan, const distinct_values *found, c
                      kpca_store_name(&plan->store, plan->target).text, fault, values.text, remedy);
 }
 
+/* Which spelling of a label was kept must not decide its sign. */
+static bool sorts_after(const char *a, const char *b)
+{
+    char first[KPCA_PLAIN_SIZE], second[KPCA_PLAIN_SIZE];
+    int order = 0;
+    if (kpca_copy_as_plain(a, first) && kpca_copy_as_plain(b, second)) {
+        kpca_fold_case(first);
+        kpca_fold_case(second);
+        order = strcmp(first, second);
+    }
+    return (order != 0 ? order : strcmp(a, b)) > 0;
+}
+
 static kpca_status name_classes(const kpca_stored_column *column, const double values[2],
                                 kpca_coded_column *coded, double *positive, kpca_error *err)
 {
     char buffers[2][KPCA_NUMBER_SIZE];
     const char *labels[2] = {kpca_spelling(column, values[0], buffers[0]),
                              kpca_spelling(column, values[1], buffers[1])};
-    const bool swapped = column->kind == KPCA_COLUMN_CATEGORY ? strcmp(labels[0], labels[1]) > 0
+    const bool swapped = column->kind == KPCA_COLUMN_CATEGORY ? sorts_after(labels[0], labels[1])
                                                               : values[0] > values[1];
     *positive = values[!swapped];
     coded->kind = KPCA_COLUMN_CATEGORY;
@@ -73,6 +87,10 @@ kpca_status kpca_choose_task(const kpca_plan *plan, kpca_coded_column *coded, do
     if (words && task == KPCA_TASK_REGRESS) {
         return refuse(plan, &found, "holds words",
                       "--task regress needs numbers; choose another column with --target", err);
+    }
+    if (found.count == 1) {
+        return refuse(plan, &found, "is constant, with only one value",
+                      "there is nothing to learn; choose another column with --target", err);
     }
     if (task == KPCA_TASK_REGRESS ||
         (task == KPCA_TASK_AUTO && !words && (found.count != 2 || in_training < 2))) {

@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "table/levels.h"
 #include "table/misfit.h"
+#include "table/unicode.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum {
     FEW_TEXTS = 20,
@@ -80,13 +82,32 @@ static bool holds_codes(const survey *s)
            2 * s->column->texts.count > s->cells[KPCA_CELL_WORD];
 }
 
+static bool has_few_repeating_texts(const survey *s)
+{
+    const size_t texts = s->column->texts.count;
+    return texts <= FEW_TEXTS && 2 * texts <= s->present;
+}
+
+/* 2WD, 4WD and AWD; not 5 kg, $5 or a placeholder among measurements. */
+static bool holds_grades(const survey *s)
+{
+    bool grades = has_few_repeating_texts(s) && !s->fractions &&
+                  kpca_is_letter(s->column->unit[0]) &&
+                  s->cells[KPCA_CELL_NUMBER] + s->cells[KPCA_CELL_DATE] == 0;
+    for (size_t k = 0; grades && k < s->column->texts.count; k++) {
+        const char *text = kpca_dictionary_at(&s->column->texts, k);
+        grades = !strpbrk(text, " <>") && !kpca_is_placeholder(text);
+    }
+    return grades;
+}
+
 static kpca_cell_kind prevailing_kind(const survey *s)
 {
     kpca_cell_kind kind = KPCA_CELL_NUMBER;
     for (kpca_cell_kind k = KPCA_CELL_QUANTITY; k <= KPCA_CELL_DATE; k++) {
         kind = s->cells[k] > s->cells[kind] ? k : kind;
     }
-    const size_t words = s->cells[KPCA_CELL_WORD], texts = s->column->texts.count;
+    const size_t words = s->cells[KPCA_CELL_WORD];
     if (words == 0 && !s->several_units) {
         return kind;
     }
@@ -94,27 +115,33 @@ static kpca_cell_kind prevailing_kind(const survey *s)
         return KPCA_CELL_DATE;
     }
     if (kind == KPCA_CELL_QUANTITY && s->several_units) { /* 1 year, 2 years; 1A, 1B */
-        const bool few = texts <= FEW_TEXTS && 2 * texts <= s->present;
+        const bool few = has_few_repeating_texts(s);
         return !s->fractions && (few || 2 * words > s->present) ? KPCA_CELL_WORD : kind;
     }
 
     /* Words win only with both the most cells and the most variety: "n.d." may fill most of a
-     * column of measurements. */
-    const bool varied = s->distinct[KPCA_CELL_WORD] >= s->distinct[kind];
-    return (2 * words > s->present && varied) || holds_codes(s) ? KPCA_CELL_WORD : kind;
+     * column of measurements. A fraction is a measurement, except in free text. */
+    const size_t variety = s->distinct[KPCA_CELL_WORD];
+    const bool varied = variety >= s->distinct[kind] && (!s->fractions || variety > FEW_TEXTS);
+    return (2 * words > s->present && varied) || holds_codes(s) || holds_grades(s) ? KPCA_CELL_WORD
+                                                                                   : kind;
 }
 
 static kpca_status refuse(const survey *s, size_t row, kpca_cell_kind kind, kpca_error *err)
 {
-    static const char *const remedies[] = {
-        "", "; --ignore leaves the column out", "; if this is no data row, see --header and --skip",
-        "; --ignore leaves the column out, and if this is no data row, see --header and --skip"};
     const kpca_stored_column *column = s->column;
     const size_t text = kpca_cell_text(column->cells[row]);
     char digits[KPCA_NUMBER_SIZE] = "";
     if (text == KPCA_NOT_FOUND) {
         (void)kpca_format_number(column->cells[row], digits);
     }
+    char remedy[256];
+    (void)snprintf(
+        remedy, sizeof remedy, "%s%s",
+        s->column->role == KPCA_ROLE_INPUT
+            ? "; --categorical reads the column as categories, and --ignore leaves it out"
+            : "",
+        row == 0 ? "; if this is no data row, see --header and --skip" : "");
     const kpca_misfit misfit = {
         .file = s->store->file.text,
         .column_name = kpca_name_at(&s->store->names, s->position),
@@ -122,7 +149,7 @@ static kpca_status refuse(const survey *s, size_t row, kpca_cell_kind kind, kpca
         .line = s->store->lines[row],
         .position = s->position,
         .notation = column->notation,
-        .remedy = remedies[(column->role == KPCA_ROLE_INPUT) + (row == 0 ? 2 : 0)]};
+        .remedy = remedy};
     return kpca_refuse_cell(&misfit, kind, column->unit, err);
 }
 
@@ -141,7 +168,8 @@ static kpca_status convert_to_numbers(const survey *s, kpca_cell_kind kind, kpca
             continue;
         }
         const kpca_cell *cell = &s->texts[text];
-        if (cell->kind != kind || cell->ambiguous || strcmp(cell->unit, column->unit) != 0) {
+        if (cell->kind != kind || cell->ambiguous || strcmp(cell->unit, column->unit) != 0 ||
+            (kind == KPCA_CELL_DATE && cell->time_of_day != column->times_of_day)) {
             return refuse(s, i, kind, err);
         }
         column->cells[i] = cell->value;
@@ -208,6 +236,7 @@ static bool level_texts(const survey *s, level_set *levels)
 static kpca_status convert_to_levels(const survey *s, kpca_error *err)
 {
     kpca_stored_column *column = s->column;
+    const char mark = column->notation.decimal == ',' ? ',' : '.';
     level_set levels = {0};
     size_t level = level_texts(s, &levels) ? 0 : KPCA_NOT_FOUND;
     column->respelled = levels.keys.count < column->texts.count;
@@ -218,7 +247,11 @@ static kpca_status convert_to_levels(const survey *s, kpca_error *err)
         } else if (!isnan(column->cells[i])) {
             char digits[KPCA_NUMBER_SIZE];
             (void)kpca_format_number(column->cells[i], digits);
-            level = add_level(&levels, digits, (kpca_notation){.decimal = '.'});
+            char *point = strchr(digits, '.');
+            if (point) {
+                *point = mark;
+            }
+            level = add_level(&levels, digits, (kpca_notation){.decimal = mark});
             column->cells[i] = (double)level;
         }
     }
@@ -243,9 +276,10 @@ kpca_status kpca_type_column(kpca_store *store, size_t position, kpca_error *err
     }
     read_texts(&s);
     const size_t *counts = s.column->counts;
-    kpca_cell_kind kind = s.column->overflowed ? KPCA_CELL_WORD : KPCA_CELL_NUMBER;
+    const bool settled = s.column->overflowed || s.column->categorical;
+    kpca_cell_kind kind = settled ? KPCA_CELL_WORD : KPCA_CELL_NUMBER;
     if (counts[KPCA_CELL_QUANTITY] + counts[KPCA_CELL_DATE] + counts[KPCA_CELL_WORD] > 0 &&
-        !s.column->overflowed && !(store->libsvm && position > 0)) {
+        !settled && !(store->libsvm && position > 0)) {
         count_cells(&s);
         kind = prevailing_kind(&s);
     }

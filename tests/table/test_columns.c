@@ -54,10 +54,12 @@ static void two_values_are_classes(void **state)
     check_labels("9", "+10");
     assert_string_equal(rows_of("x,y\n1,YES\n2,no\n3,yes\n4,yes\n"), "1 > 1; 2 > -1; 3 > 1; 4 > 1");
     check_labels("no", "yes");
+    assert_string_equal(rows_of("x,y\n1,Yes\n2,no\n3,yes\n4,No\n"), "1 > 1; 2 > -1; 3 > 1; 4 > -1");
     assert_string_equal(rows_with(numbers, OPTIONS(.task = KPCA_TASK_REGRESS)),
                         "1 > 10; 2 > 9; 3 > 10; 4 > 10");
     assert_contains(refusal_of("x,y\n1,a\n2,b\n3,c\n"), "more than two values ('a', 'b', 'c')");
     assert_contains(refusal_of("x,y\n1,a\n2,a\n"), "only one value");
+    assert_contains(refusal_of("x,y\n1,5\n2,5\n"), "'y' is constant");
     assert_contains(refusal_with(four, OPTIONS(.task = KPCA_TASK_CLASSIFY)), "--task regress");
     assert_contains(refusal_with("x,y\n1,a\n2,b\n", OPTIONS(.task = KPCA_TASK_REGRESS)),
                     "holds words");
@@ -194,6 +196,29 @@ static void long_columns_of_names_codes_and_times_are_told_apart(void **state)
     kpca_text_free(&text);
 }
 
+static void a_fraction_among_words_is_a_measurement(void **state)
+{
+    (void)state;
+    assert_contains(refusal_of("z,y\nND,2\n2.5,5\nND,4\n"), "line 2, column 1 ('z'): 'ND'");
+    assert_contains(refusal_of("z,y\n2.5,5\nND,2\nBDL,4\nND,1\ntrace,7\n0.7,2\nBDL,1\n"),
+                    "line 3, column 1");
+}
+
+static void codes_with_digits_may_be_categories(void **state)
+{
+    (void)state;
+    assert_string_equal(rows_of("c,y\n2WD,1\n4WD,2\nAWD,3\n2WD,4\n4WD,5\n4WD,6\n"),
+                        "1 0 0 > 1; 0 1 0 > 2; 0 0 1 > 3; 1 0 0 > 4; 0 1 0 > 5; 0 1 0 > 6");
+    assert_contains(refusal_of("c,y\n2V,1\n4V,2\nND,3\n2V,4\n4V,5\n4V,6\n"), "line 4, column 1");
+    const char *const counts = "c,x,y\n0,5,1\n1,3,2\n3+,4,4\n";
+    assert_contains(refusal_of(counts), "--categorical");
+    assert_string_equal(rows_with(counts, OPTIONS(.categorical = "c")),
+                        "1 0 0 5 > 1; 0 1 0 3 > 2; 0 0 1 4 > 4");
+    (void)rows_with("c;y\n1,5;1\n2,5;2\n3,5;3\n4,5;4\n5,5;5\n", OPTIONS(.categorical = "1"));
+    assert_string_equal(streamed("c;y\n5,50;1\n"), "0 0 0 0 1 > 1");
+    assert_contains(refusal_with(counts, OPTIONS(.categorical = "z")), "--categorical: ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +233,8 @@ int main(void)
         cmocka_unit_test(ambiguous_cells_are_settled_by_others_or_by_an_option),
         cmocka_unit_test(evidence_may_come_late),
         cmocka_unit_test(long_columns_of_names_codes_and_times_are_told_apart),
+        cmocka_unit_test(a_fraction_among_words_is_a_measurement),
+        cmocka_unit_test(codes_with_digits_may_be_categories),
     };
     return cmocka_run_group_tests(tests, scratch_setup, reading_teardown);
 }

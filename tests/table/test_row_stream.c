@@ -77,6 +77,7 @@ static void the_training_file_settles_what_a_tiny_file_cannot(void **state)
     train_on("x;y\n1,5;2\n2;3\n4;7\n");
     assert_string_equal(streamed("1,234\n"), "1.234");
     assert_string_equal(streamed("1.234;5\n"), "1234 > 5");
+    assert_contains(streamed("x\n1.500\n"), "--decimal");
     train_on("x,y\n1.5,2\n2,3\n4,7\n");
     assert_string_equal(streamed("1,234\n"), "1 > 234");
     assert_string_equal(streamed("x\n1,5\n2\n"), "1.5; 2");
@@ -202,6 +203,18 @@ static void a_label_alone_does_not_make_totals(void **state)
     assert_contains(note("possible_totals"), "line 4");
 }
 
+static void times_of_day_and_dates_do_not_mix(void **state)
+{
+    (void)state;
+    assert_contains(refusal_of("d,y\n12:00,1\n2020-01-01,2\n2020-01-02,4\n"),
+                    "line 2, column 1 ('d'): '12:00' is a time of day");
+    train_on("d,y\n2020-01-01,2\n2020-01-02,4\n2020-01-05,5\n");
+    assert_contains(streamed("d\n12:00\n"), "is a time of day");
+    train_on("d,y\n10:00,2\n11:00,4\n13:00,5\n");
+    assert_string_equal(streamed("d\n12:00\n"), "43200");
+    assert_contains(streamed("d\n2020-01-01\n"), "is a date");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +230,7 @@ int main(void)
         cmocka_unit_test(a_short_header_needs_real_row_names),
         cmocka_unit_test(a_bad_first_row_is_neither_units_nor_names),
         cmocka_unit_test(a_label_alone_does_not_make_totals),
+        cmocka_unit_test(times_of_day_and_dates_do_not_mix),
     };
     return cmocka_run_group_tests(tests, scratch_setup, reading_teardown);
 }
