@@ -3,6 +3,7 @@
 #include "cli/shell_words.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void add_option(kpca_text *text, const kpca_option *option, const char *value)
 {
@@ -35,6 +36,22 @@ static void replace_signal(kpca_value *values, const kpca_coding *coding, kpca_t
     values[KPCA_OPT_IGNORE].text = ignored->data;
 }
 
+/* Not every shell can spell control characters, so such a target goes by its number, unless that
+ * is an input's name. */
+static void number_odd_target(kpca_value *target, const kpca_coding *coding,
+                              char number[KPCA_NUMBER_SIZE])
+{
+    bool odd = false;
+    for (const char *c = target->text; c && *c; c++) {
+        odd = odd || (unsigned char)*c < ' ' || *c == '\x7f';
+    }
+    (void)snprintf(number, KPCA_NUMBER_SIZE, "%zu", coding->target.position + 1);
+    for (size_t i = 0; odd && i < coding->input_count; i++) {
+        odd = strcmp(coding->inputs[i].name, number) != 0;
+    }
+    target->text = odd ? number : target->text;
+}
+
 void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_study *study,
                           const char *stem)
 {
@@ -60,6 +77,8 @@ void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, cons
     if (kpca_given(arguments, KPCA_OPT_SIGNAL)) {
         replace_signal(fit.values, &study->dataset.coding, &ignored);
     }
+    char target[KPCA_NUMBER_SIZE];
+    number_odd_target(&fit.values[KPCA_OPT_TARGET], &study->dataset.coding, target);
     kpca_text model = {0};
     kpca_text_printf(&model, "%s.model", stem);
     fit.values[KPCA_OPT_MODEL].text = model.data;

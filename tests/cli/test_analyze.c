@@ -234,6 +234,7 @@ static void the_printed_fit_command_saves_this_very_model(void **state)
         WITH("--signal", "y", "--no-standardize", "--kernel", "matern32"),
         WITH("--signal", "g", "--columns", "a,b", "--sigma", "per-column"),
         WITH("--kernel", "polynomial", "--degree", "2", "--offset", "0.5", "--target", "a"),
+        WITH("--categorical", "a", "--kernel", "linear"),
         WITH("--kernel", "linear", "--sigma", "2", "--components", "3"),
         WITH("--solver", "low-rank", "--rank", "15", "--holdout", "0.1", "--ordered"),
         WITH("--skip", "3", "--no-header", "--delimiter", ",", "--kernel", "laplacian"),
@@ -258,6 +259,7 @@ static void odd_names_run_nothing_and_garble_nothing(void **state)
         (void)scratch_write(names[i], table);
         const run_result result = analyze("--out", "o", target, "--", names[i]);
         assert_null(strchr(result.out, '\033'));
+        assert_null(strstr(result.out, "--target $'"));
         assert_fit_command_repeats(result.out);
     }
     assert_false(file_exists("ran"));
