@@ -173,7 +173,8 @@ static void consider(const kpca_guess *guess, search *s, size_t row)
     }
     const tally t = tally_cells(layout, record);
     const bool whole = kpca_record_fits(record, layout->width);
-    if (whole && is_failed_row(t, record) &&
+    const bool prose = guess->sample.rows[row].used > layout->width;
+    if (whole && !prose && is_failed_row(t, record) &&
         (is_full(guess, s->best) || guess->coding || kpca_count_names(record) == 1)) {
         s->done = true;
         return;

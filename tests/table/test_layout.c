@@ -66,6 +66,8 @@ static void what_surrounds_the_rows_is_passed_over(void **state)
         "Data: a b y\n1.5 20 3\n-2 30 4.25\n7 50 6\n",
     };
     check_all(texts, COUNT_OF(texts), "a|b > y");
+    assert_string_equal(rows_of("Name:   Trial\nData:   1 response (y)\nx y\n1 2\n2 3\n4 7\n"),
+                        "1 > 2; 2 > 3; 4 > 7");
     (void)rows_of(texts[9]);
     assert_contains(note("skipped_lines"), "lines 3, 4, 7");
 }
