@@ -235,13 +235,15 @@ static bool take_comment(kpca_reader *reader)
         return false;
     }
     const bool fits =
-        !layout->libsvm && (layout->width > 1 || layout->kinds[0] == KPCA_CELL_WORD) &&
+        !layout->libsvm &&
         kpca_split_comment(record, reader->scanner.cursor, layout->syntax.delimiter) &&
         kpca_record_fits(record, layout->width);
     if (fits && is_marked_name(layout, record)) {
         return true;
     }
-    const bool doubtful = fits && (layout->kinds[0] == KPCA_CELL_WORD || count_numbers(record) > 0);
+    const bool doubtful =
+        fits && (layout->kinds[0] == KPCA_CELL_WORD || count_numbers(record) > 0 ||
+                 kpca_numbers_within(record->fields[0] + 1) > 0);
     if (doubtful || reader->rows > 0 || layout->header_line > 0) {
         kpca_listing_add(&layout->titles, "%zu", record->line);
         layout->doubtful_skip |= doubtful;

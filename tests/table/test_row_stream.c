@@ -157,6 +157,8 @@ static void a_name_may_start_like_a_comment(void **state)
     assert_string_equal(streamed("name,x\n% cover,3\nsecond,1\n"), "3; 1");
     assert_string_equal(streamed("name,x\n#Ada,3\nBo,1\nCy,2\n"), "1; 2");
     assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
+    assert_string_equal(streamed("x\n#3\n1\n2\n"), "1; 2");
+    assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
     assert_string_equal(streamed("name,x\n# by hand\nBo,1\n"), "1");
     assert_contains(note("skipped_lines"), "line 2");
     assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_NOTE);
