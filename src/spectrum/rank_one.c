@@ -13,10 +13,10 @@ enum {
     TASK_ITEMS = 256
 };
 
-/* In LAPACK but not in LAPACKE: root i, from 1, and delta = d - root. For n <= 2, delta is the
- * eigenvector instead. It checks nothing, and needs d strictly ascending and z without zeros. */
+/* In LAPACK but not in LAPACKE: root i, from 1, and delta = d - root. It checks nothing, and
+ * needs n > 2, d strictly ascending and z without zeros. */
 void dlaed4_(const lapack_int *n, const lapack_int *i, const double *d, const double *z,
-             double *delta, const double *rho, double *root, lapack_int *info);
+             double *delta, const double *rho, double *value, lapack_int *info);
 
 /* Turned coordinate `from` into `to`, so that `from` has no part of z left. */
 typedef struct {
@@ -72,18 +72,81 @@ static void deflate(update *u, const double *d, const double *z)
     }
 }
 
+/* A root as pole k plus tau, which keeps its distance to every pole accurate. */
+typedef struct {
+    size_t k;
+    double tau;
+} root;
+
+static double delta_of(const update *u, root at, size_t i)
+{
+    return (u->poles[i] - u->poles[at.k]) - at.tau;
+}
+
+/* 1 / rho + sum_i z_i^2 / delta_i, which rises from pole to pole. */
+static double secular(const update *u, root at, double *slope)
+{
+    double sum = 1 / u->rho;
+    *slope = 0;
+    for (size_t i = 0; i < u->active; i++) {
+        const double ratio = u->z[i] / delta_of(u, at, i);
+        sum += ratio * u->z[i];
+        *slope += ratio * ratio;
+    }
+    return sum;
+}
+
+/* dlaed4's answer can lose digits beside close poles, so a Newton step checks and polishes it.
+ * False if it does not converge, or is far off. `delta` is scratch. */
+static bool find_quickly(const update *u, size_t j, double *delta, root *found)
+{
+    const lapack_int count = (lapack_int)u->active;
+    const lapack_int which = (lapack_int)j + 1;
+    lapack_int info = 0;
+    double value = 0;
+    dlaed4_(&count, &which, u->poles, u->z, delta, &u->rho, &value, &info);
+    found->k = j + 1 < u->active && fabs(delta[j + 1]) < fabs(delta[j]) ? j + 1 : j;
+    found->tau = -delta[found->k];
+
+    double slope = 0;
+    const double excess = secular(u, *found, &slope);
+    found->tau -= excess / slope;
+    return info == 0 && fabs(excess / slope) < 1e-9 * fabs(found->tau);
+}
+
+/* Root j lies between poles j and j + 1, or within rho of the last. */
+static root find_by_bisection(const update *u, size_t j)
+{
+    const bool last = j + 1 == u->active;
+    const double half = last ? u->rho : (u->poles[j + 1] - u->poles[j]) / 2;
+    double slope = 0;
+    const bool nearer_next = !last && secular(u, (root){j, half}, &slope) < 0;
+    double low = nearer_next ? -half : 0;
+    double high = nearer_next ? 0 : half * (1 + 8 * DBL_EPSILON);
+    root at = {j + nearer_next, (low + high) / 2};
+    while (low < at.tau && at.tau < high) {
+        *(secular(u, at, &slope) < 0 ? &low : &high) = at.tau;
+        at.tau = (low + high) / 2;
+    }
+    return at;
+}
+
 /* Leaves poles - root_j in column j. */
 static kpca_status find_roots(void *shared, const kpca_task *task)
 {
     const update *u = shared;
-    const lapack_int count = (lapack_int)u->active;
-    lapack_int info = 0;
-    for (size_t j = task->first; info == 0 && j < task->first + task->count; j++) {
-        const lapack_int which = (lapack_int)j + 1;
-        dlaed4_(&count, &which, u->poles, u->z, kpca_column(u->vectors, j), &u->rho, &u->values[j],
-                &info);
+    for (size_t j = task->first; j < task->first + task->count; j++) {
+        double *delta = kpca_column(u->vectors, j);
+        root found;
+        if (u->active <= 2 || !find_quickly(u, j, delta, &found)) {
+            found = find_by_bisection(u, j);
+        }
+        u->values[j] = u->poles[found.k] + found.tau;
+        for (size_t i = 0; i < u->active; i++) {
+            delta[i] = delta_of(u, found, i);
+        }
     }
-    return kpca_lapack_status(info, "dlaed4", task->err);
+    return KPCA_OK;
 }
 
 /* The z for which the computed roots are exact, up to a factor (Loewner):
@@ -119,7 +182,7 @@ static void form_vector(const update *u, size_t j, double *vector)
         return;
     }
     for (size_t i = 0; i < u->active; i++) {
-        vector[u->position[i]] = u->active <= 2 ? delta[i] : u->z[i] / delta[i];
+        vector[u->position[i]] = u->z[i] / delta[i];
     }
     cblas_dscal((int)u->n, 1 / cblas_dnrm2((int)u->n, vector, 1), vector, 1);
 }
@@ -162,7 +225,7 @@ static kpca_status solve(update *u, const kpca_runtime *runtime, kpca_error *err
 {
     kpca_status status = kpca_parallel_ranges(runtime, u->active, TASK_ITEMS, find_roots, u, err);
     const kpca_runtime ending = kpca_runtime_part(runtime, 1, 1);
-    if (status == KPCA_OK && u->active > 2) {
+    if (status == KPCA_OK) {
         status = kpca_parallel_ranges(&ending, u->active, TASK_ITEMS, recompute_z, u, err);
     }
     if (status == KPCA_OK) {
