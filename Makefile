@@ -40,8 +40,12 @@ objects: $(LIBRARY_OBJECTS) $(PROGRAM_OBJECTS)
 kpca-repro: $(PROGRAM) FORCE
 	@cmp -s $< $@ || cp -f $< $@
 
+# Loading the shared LAPACKE and its three libraries would take a sixth of the default run, so the
+# program takes its few wrappers from the archive, where there is one.
+LAPACKE := $(or $(wildcard $(shell $(CC) -print-file-name=liblapacke.a 2>/dev/null)),-llapacke)
+
 $(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK) -o $@ $^ $(KPCA_LIBS)
+	$(LINK) -o $@ $^ $(LAPACKE) $(filter-out -llapacke,$(KPCA_LIBS))
 
 # Every object depends on a record of the flags, which is rewritten only when they change.
 FLAGS := $(strip $(COMPILE) $(LDFLAGS) $(KPCA_LIBS))

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    MAX_TRIALS = 100000
+    MAX_TRIALS = 100000,
+    ONE_THREAD_ROWS = 300 /* Training and test rows for which threads cost more than they save. */
 };
 
 kpca_experiment_options kpca_experiment_defaults(void)
@@ -63,6 +64,17 @@ static kpca_status check_size(const kpca_experiment_options *options, kpca_error
     return status;
 }
 
+static kpca_status run_first_trial(kpca_experiment *experiment, kpca_runtime runtime,
+                                   kpca_error *err)
+{
+    const kpca_experiment_options *options = &experiment->options;
+    runtime.threads = options->n + options->n_test <= ONE_THREAD_ROWS ? 1 : runtime.threads;
+    const size_t blas_threads = kpca_limit_blas_threads(runtime.threads);
+    const kpca_status status = kpca_trial_run(&experiment->first, options, 0, &runtime, err);
+    kpca_restore_blas_threads(blas_threads);
+    return status;
+}
+
 kpca_status kpca_experiment_run(kpca_experiment *experiment, const kpca_experiment_options *options,
                                 const kpca_runtime *runtime, kpca_notes *notes, kpca_error *err)
 {
@@ -75,9 +87,8 @@ kpca_status kpca_experiment_run(kpca_experiment *experiment, const kpca_experime
     if (status == KPCA_OK) {
         const double first_share = 1 / (double)options->trials;
         const kpca_runtime stage = kpca_runtime_stage(runtime, "running the experiment");
-        const kpca_runtime first = kpca_runtime_part(&stage, 0, first_share);
         const kpca_runtime rest = kpca_runtime_part(&stage, first_share, 1);
-        status = kpca_trial_run(&experiment->first, &experiment->options, 0, &first, err);
+        status = run_first_trial(experiment, kpca_runtime_part(&stage, 0, first_share), err);
         if (status == KPCA_OK) {
             status = kpca_run_trials(experiment, &rest, err);
         }

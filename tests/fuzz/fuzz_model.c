@@ -14,7 +14,9 @@ enum {
 static const char *repaired_file(const uint8_t *data, size_t size)
 {
     uint8_t *bytes = kpca_duplicate(data, size, 1);
-    require(bytes != NULL, "the input fits in memory");
+    if (!bytes) {
+        abort();
+    }
     if (size >= CHECKSUM_BYTES) {
         const size_t length = size - CHECKSUM_BYTES;
         const uLong checksum = crc32_z(0, data, length);
@@ -33,7 +35,9 @@ static void use(const kpca_model *model)
     const size_t inputs = kpca_model_inputs(model);
     double *x = kpca_alloc(ROWS * inputs, sizeof *x);
     double *out = kpca_alloc(ROWS * kpca_model_scores(model), sizeof *out);
-    require(x && out, "a model is no larger than its file");
+    if (!x || !out) { /* A model is no larger than its file. */
+        abort();
+    }
     for (size_t k = 0; k < ROWS * inputs; k++) {
         x[k] = (double)(k % 5) - 1.5;
     }
