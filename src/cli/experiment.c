@@ -4,6 +4,10 @@
 #include "cli/signals.h"
 #include "report/report.h"
 
+enum {
+    INSTANT_ROWS = 200
+};
+
 static kpca_status deliver(kpca_invocation *call, const kpca_experiment *experiment,
                            kpca_destination destination, kpca_error *err)
 {
@@ -28,13 +32,17 @@ kpca_status kpca_command_experiment(kpca_invocation *call, kpca_error *err)
     const char *out = call->arguments.values[KPCA_OPT_OUT].text;
     const kpca_destination destination = {.directory = out ? out : KPCA_RESULTS_FOLDER,
                                           .experiment = true};
-    (void)kpca_signals_defer(); /* The check makes a trial folder. */
-    kpca_status status = kpca_destination_check(&destination, err);
-    kpca_signals_resume();
+    const kpca_experiment_options options = kpca_experiment_settings(&call->arguments);
+    kpca_status status = KPCA_OK;
+    /* Writing checks the folder too, so checking it first is only to spare long work. */
+    if (options.trials > 1 || options.n + options.n_test > INSTANT_ROWS) {
+        (void)kpca_signals_defer(); /* The check makes a trial folder. */
+        status = kpca_destination_check(&destination, err);
+        kpca_signals_resume();
+    }
     if (status != KPCA_OK) {
         return status;
     }
-    const kpca_experiment_options options = kpca_experiment_settings(&call->arguments);
     kpca_experiment experiment;
     status = kpca_experiment_run(&experiment, &options, &call->runtime, &call->notes, err);
     if (status == KPCA_OK) {
