@@ -209,11 +209,12 @@ static kpca_status add_block(kpca_pivots *pivots, kpca_pool *pool, const double 
     return status;
 }
 
-/* The missing trace falls ever more slowly, so a straight line through its logarithm is hopeful. */
+/* The missing trace mostly falls ever more slowly, so a straight line through its logarithm is
+ * hopeful. The first pivots can be slow, and are held to half of the way. */
 static bool out_of_reach(kpca_pivot_goal goal, size_t count, double missing)
 {
-    const double hoped = log(missing) * (double)goal.count / (double)count;
-    return count >= CANDIDATES / 2 && hoped > log(goal.tolerance);
+    const double used = (double)count / (double)goal.count;
+    return count >= CANDIDATES / 2 && log(missing) / used > log(goal.tolerance) * (1 + used) / 2;
 }
 
 static kpca_status grow(kpca_pivots *pivots, kpca_pool *pool, kpca_pivot_goal goal,

@@ -1,5 +1,6 @@
 /* What only the low-rank solver does: approximate, sample and stream. */
 #include "base/statistics.h"
+#include "experiment/toy_data.h"
 #include "support/check.h"
 #include "support/samples.h"
 
@@ -129,6 +130,21 @@ static void a_matrix_with_few_digits_is_not_called_exact(void **state)
     free_sample(&sample);
 }
 
+static void auto_does_not_give_up_on_a_slow_start(void **state)
+{
+    (void)state;
+    /* Five clusters share the first pivots, but need only about 0.45 n in all. */
+    const kpca_toy_request request = {.n = 2000, .psi = {.width = 0.2}, .seed = 1};
+    kpca_toy_sample toy;
+    assert_ok(kpca_toy_draw(&toy, &request, NULL));
+    const owned_sample sample = {toy.x, {toy.y, 2000, 1}};
+    kpca_spectrum spectra[KPCA_VARIANTS];
+    build(spectra, &sample, 0.2, KPCA_SOLVER_AUTO, 0);
+    assert_int_equal(spectra[KPCA_CENTERED].route, KPCA_ROUTE_LOW_RANK);
+    kpca_spectra_free(spectra);
+    kpca_toy_free(&toy);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +153,7 @@ int main(void)
         cmocka_unit_test(streamed_rows_match_the_first_pass),
         cmocka_unit_test(auto_takes_low_rank_only_where_it_is_exact),
         cmocka_unit_test(a_matrix_with_few_digits_is_not_called_exact),
+        cmocka_unit_test(auto_does_not_give_up_on_a_slow_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
