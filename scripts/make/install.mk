@@ -40,7 +40,7 @@ uninstall:
 DISTDIR = .
 DIST_NAME := kpca-repro-$(VERSION)
 DIST_FILES = $(wildcard .ci .clang-format .clang-tidy .gitattributes .gitignore Makefile README.md \
-	data docs include mypy.ini results/reference ruff.toml scripts src tests)
+	data docs include results/reference scripts src tests)
 
 .PHONY: dist deb install-check
 dist:

@@ -38,7 +38,7 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 typecheck: peers-python
 	$(MAKE) objects BUILD=build/gcc CC=gcc CFLAGS='-O2 -Werror'
 	$(MAKE) objects BUILD=build/clang CC=clang CFLAGS='-O2 -Werror'
-	$(PEERS)/bin/mypy
+	$(PEERS)/bin/mypy --config-file scripts/mypy.ini
 
 # Compiles without linking, so this machine's headers can stand in for the libraries' ARM ones.
 cross:
