@@ -305,7 +305,7 @@ static kpca_status describe_fit(analysis_run *run, kpca_error *err)
 {
     kpca_analysis *analysis = run->analysis;
     kpca_status status = KPCA_OK;
-    if (kpca_kernel_has_width(analysis->kernel.type)) {
+    if (run->purpose != KPCA_TO_MODEL && kpca_kernel_has_width(analysis->kernel.type)) {
         status = kpca_median_neighbours(&analysis->kernel, kpca_view_of(&analysis->x),
                                         &analysis->neighbours, err);
     }

@@ -60,12 +60,11 @@ static void visit_training(void *state, const kpca_block *block)
     }
 }
 
-/* A new curve sqrt(sum / rows) for d = 0 to last. */
-static double *rmse_curve(const kpca_truncation_sweep *sweep, kpca_sum_kind kind, size_t rows,
-                          size_t last)
+/* A new curve sqrt(sum / rows) for every d of the sweep. */
+static double *rmse_curve(const kpca_truncation_sweep *sweep, kpca_sum_kind kind, size_t rows)
 {
-    double *curve = kpca_alloc(last + 1, sizeof *curve);
-    for (size_t d = 0; curve && d <= last; d++) {
+    double *curve = kpca_alloc(sweep->last + 1, sizeof *curve);
+    for (size_t d = 0; curve && d <= sweep->last; d++) {
         curve[d] = rows > 0 ? sqrt(kpca_column(&sweep->sums, kind)[d] / (double)rows) : NAN;
     }
     return curve;
@@ -76,8 +75,8 @@ static kpca_status read_truncation(kpca_variant_result *result, kpca_truncation_
 {
     const kpca_spectrum *spectrum = &result->spectrum;
     kpca_truncation_finish(sweep);
-    result->train = rmse_curve(sweep, KPCA_SUM_SQUARES, spectrum->x.rows, sweep->last);
-    result->loo = rmse_curve(sweep, KPCA_SUM_LOO_SQUARES, spectrum->x.rows, sweep->last);
+    result->train = rmse_curve(sweep, KPCA_SUM_SQUARES, spectrum->x.rows);
+    result->loo = rmse_curve(sweep, KPCA_SUM_LOO_SQUARES, spectrum->x.rows);
     if (!result->train || !result->loo) {
         return kpca_out_of_memory(err);
     }
@@ -160,7 +159,7 @@ static kpca_status test_every_truncation(kpca_variant_result *result, kpca_sampl
     }
     if (status == KPCA_OK) {
         kpca_truncation_finish(&sweep);
-        result->test = rmse_curve(&sweep, KPCA_SUM_SQUARES, rows, result->last);
+        result->test = rmse_curve(&sweep, KPCA_SUM_SQUARES, rows);
         status = result->test ? KPCA_OK : kpca_out_of_memory(err);
     }
     kpca_matrix_free(&sweep.sums);
