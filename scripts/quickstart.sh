@@ -20,7 +20,7 @@ build() {
 
 case $* in
 "")
-    scripts/packages.sh install build figures
+    scripts/packaging/packages.sh install build library program figures
     build all
     echo
     ./kpca-repro --trials 200
@@ -28,7 +28,7 @@ case $* in
     make --silent figures
     ;;
 test)
-    scripts/packages.sh install build figures test
+    scripts/packaging/packages.sh install build library program figures test
     build all test
     ;;
 -h | --help)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from product import Array, Product, Summary, read_csv, run_program
 
-PEERS = Path(__file__).resolve().parent.parent / "peers"
+PEERS = Path(__file__).resolve().parent / "peers"
 MOST_RUNS = 20
 SECONDS_TO_REPEAT = 5  # A command is run again until it has taken this long in all.
 QUICK_SHRINK = 20

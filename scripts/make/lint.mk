@@ -1,10 +1,9 @@
 # Static checks. `make format` mends what `make format-check` finds.
-# `make tidy ONLY=table` checks one folder of src/ and tests/.
+# `make tidy ONLY=base` checks one folder of src/ and tests/.
 
-C_FILES = $(sort $(wildcard include/*/*.h scripts/*.c src/*/*.[ch] tests/*/*.[ch]))
-SHELL_FILES = $(sort $(wildcard .ci/run scripts/*.sh scripts/*/*.sh tests/*/*.sh))
-TIDY_STAMPS = $(patsubst %.c,$(BUILD)/%.tidy,$(wildcard src/$(ONLY)/*.c tests/$(ONLY)/*.c \
-	$(if $(filter *,$(ONLY)),scripts/*.c)))
+C_FILES := $(call files_named,*.[ch],include scripts src tests)
+SHELL_FILES = .ci/run $(call files_named,*.sh,scripts tests)
+TIDY_FILES = $(call only,$(filter %.c,$(C_FILES)))
 RUFF = $(PEERS)/bin/ruff
 CROSS_CC ?= aarch64-linux-gnu-gcc
 
@@ -26,18 +25,23 @@ ruff: peers-python
 	$(RUFF) check scripts
 
 layers: objects
-	scripts/check_layers.sh $(BUILD)
+	scripts/check/check_layers.sh $(BUILD)
+
+# The analyzer's search through each function is most of clang-tidy's time, so it gets a budget of
+# steps. `make release-check` gives it clang's own, which is 225000.
+TIDY_STEPS ?= 20000
 
 # One file a call: given several, clang-tidy 14 reports va_lists as uninitialized. The object
 # stands for the headers that the file includes.
-tidy: $(TIDY_STAMPS)
-$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
-	@clang-tidy --quiet $< -- $(KPCA_CPPFLAGS) $(CPPFLAGS) $(KPCA_CFLAGS) >$@ 2>&1 \
-		|| { cat $@; exit 1; }
+tidy: $(TIDY_FILES:%.c=$(BUILD)/%.tidy$(TIDY_STEPS))
+$(BUILD)/%.tidy$(TIDY_STEPS): %.c $(BUILD)/%.o .clang-tidy
+	@clang-tidy --quiet $< -- $(KPCA_CPPFLAGS) $(CPPFLAGS) $(KPCA_CFLAGS) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS) >$@ 2>&1 || { cat $@; exit 1; }
+.SECONDARY: $(call objects_of,$(TIDY_FILES))
 
 typecheck: peers-python
-	$(MAKE) objects BUILD=build/gcc CC=gcc CFLAGS='-O2 -Werror'
-	$(MAKE) objects BUILD=build/clang CC=clang CFLAGS='-O2 -Werror'
+	$(MAKE) objects $(GCC_BUILD)
+	$(MAKE) objects $(SANITIZED_BUILD)
 	$(PEERS)/bin/mypy --config-file scripts/mypy.ini
 
 # Compiles without linking, so this machine's headers can stand in for the libraries' ARM ones.

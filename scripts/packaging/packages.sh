@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Finds and installs the packages of scripts/packages.txt, by group.
+# Finds and installs the packages of packages.txt, by group.
 #
 #   packages.sh modules GROUP...          print their pkg-config modules
 #   packages.sh require GROUP...          fail, with the install line, if any is missing

@@ -57,7 +57,7 @@ kpca_files kpca_files_of(unsigned parts);
 /* The parts of a run that wrote these files. */
 unsigned kpca_parts_of(kpca_files files);
 
-/* scripts/NAME.gp draws NAME.png, NAME.svg and NAME.pdf. */
+/* scripts/figures/NAME.gp draws NAME.png, NAME.svg and NAME.pdf. */
 typedef struct {
     const char *name;
     unsigned parts;

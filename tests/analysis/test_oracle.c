@@ -1,4 +1,4 @@
-/* Against 50-digit arithmetic (scripts/oracle.py).
+/* Against 50-digit arithmetic (scripts/generate/oracle.py).
  *
  * A backward-stable solver decomposes K + E with |E| <= e = 1e-13 lambda_1, the tolerance on the
  * eigenvalues. By Davis and Kahan, E turns q_i by at most e / gap_i, and the span of the first d by

@@ -4,6 +4,7 @@
 # Arguments name the routes to try: source, tarball, deb, clone.
 source tests/support/tap.sh
 
+built=${BUILD:-build/default}
 unset BUILD DESTDIR MAKELEVEL MFLAGS ONLY PREFIX
 MAKEFLAGS="--silent --jobs=$(nproc)"
 export MAKEFLAGS
@@ -44,9 +45,14 @@ installs_and_works() {
     holds_no_file "$2$1"
 }
 
+# The copy starts with the objects that are already built. The other routes compile everything.
 from_source() {
     mkdir "$scratch/tree"
-    git ls-files -z | xargs -0 cp --parents --target-directory="$scratch/tree"
+    git ls-files -z | xargs -0 cp --archive --parents --target-directory="$scratch/tree"
+    if [[ $built != /* && -d $built ]]; then
+        cp --archive --parents --target-directory="$scratch/tree" "$built"
+        export BUILD=$built
+    fi
     installs_and_works /opt/science "$scratch/staged files"
 }
 

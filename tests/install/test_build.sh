@@ -34,10 +34,26 @@ runner_counts_failure() {
     local body=$1 summary=$2
     printf '#!/bin/sh\n%s\n' "$body" >"$scratch/program"
     chmod +x "$scratch/program"
-    fails scripts/run_tests.sh "$scratch/program" >"$scratch/out"
+    scripts/check/run_tests.sh run "$scratch/program" "$scratch/program.result"
+    fails scripts/check/run_tests.sh total "$scratch/program.result" >"$scratch/out"
     [[ $(tail -n 1 "$scratch/out") == "$summary" ]]
 }
 
+# layers_refuse FILE HEADER: in a tree of that one file, which includes that header.
+layers_refuse() {
+    local tree check=$PWD/scripts/check/check_layers.sh
+    tree=$(mktemp -d -p "$scratch")
+    mkdir -p "$tree/include" "$(dirname "$tree/$1")"
+    cd "$tree"
+    echo '#include "base/status.h"' >"$1"
+    "$check" build
+    echo "#include \"$2\"" >"$1"
+    fails "$check" build
+}
+
+check "a layer cannot include a higher one" layers_refuse src/kernel/a.h model/model.h
+check "a sub-folder keeps its folder's layer" layers_refuse src/csv/guess/a.h dataset/dataset.h
+check "the library cannot include the reader" layers_refuse src/api/a.h csv/csv.h
 check "make names a missing library" names_missing_package sleef libsleef-dev all
 check "make test names cmocka" names_missing_package cmocka libcmocka-dev test
 check "objects are rebuilt when the flags change, and only then" rebuilds_when_flags_change

@@ -10,10 +10,19 @@ read -ra user_flags <<<"${CFLAGS:-} ${LDFLAGS:-}"
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 
 exports_only_the_api() {
-    sed -n 's/^KPCA_API .*\b\(kpca_[a-z_]*\)(.*/\1/p' include/kpca/kpca.h | sort >"$scratch/api"
+    sed -n 's/^KPCA_API .*\b\(kpca_[a-z_]*\)(.*/\1/p' include/kpca/*.h | sort >"$scratch/api"
     grep -x kpca_fit "$scratch/api"
     # Names with a leading underscore belong to the compiler and its sanitizers.
     nm --defined-only "$@" | awk 'NF == 3 && $3 !~ /^_/ { print $3 }' | sort | diff "$scratch/api" -
+}
+
+# A name in Libs.private that the library does not use would burden everyone who links it.
+lists_only_libraries_in_use() {
+    local flag
+    readelf --dynamic "$prefix/lib/libkpca.so" >"$scratch/needed"
+    for flag in $("${pkg_config[@]}" --static --libs-only-l kpca); do
+        [[ $flag == -lkpca || $flag == -lm ]] || grep "NEEDED.*\[lib${flag#-l}\." "$scratch/needed"
+    done
 }
 
 has_soname() {
@@ -44,6 +53,8 @@ check "make install" make install "${places[@]}"
 check "the shared library exports only the API" exports_only_the_api -D "$prefix/lib/libkpca.so"
 check "the static library exports only the API" exports_only_the_api -g "$prefix/lib/libkpca.a"
 check "the shared library has a soname" has_soname
+check "every header is installed" diff -r include/kpca "$prefix/include/kpca"
+check "the library lists only the libraries that it uses" lists_only_libraries_in_use
 
 read -ra shared < <("${pkg_config[@]}" --libs kpca)
 read -ra static < <("${pkg_config[@]}" --static --libs kpca | sed 's/-lkpca/-l:libkpca.a/')

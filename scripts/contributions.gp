@@ -1,0 +1,1 @@
+figures/contributions.gp

@@ -1,0 +1,1 @@
+figures/fig1.gp

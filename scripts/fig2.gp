@@ -1,0 +1,1 @@
+figures/fig2.gp

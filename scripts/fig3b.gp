@@ -1,0 +1,1 @@
+figures/fig3b.gp

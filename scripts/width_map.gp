@@ -1,0 +1,1 @@
+figures/width_map.gp
