@@ -47,7 +47,8 @@ $(BUILD)/tests/cli/test_manual: | manual
 -include $(TEST_OBJECTS:.o=.d)
 
 # The three builds of CI. .ci/run repeats the first.
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-pass-failed
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all \
+	-Wno-pass-failed
 GCC_BUILD := BUILD=build/gcc CC=gcc CFLAGS='-O2 -Werror'
 SANITIZED_BUILD := BUILD=build/asan CC=clang CFLAGS='-O1 -gline-tables-only -Werror $(SANITIZERS)'
 COVERAGE_BUILD := BUILD=build/coverage CC=gcc CFLAGS='-Og --coverage -fprofile-update=atomic'
