@@ -20,7 +20,7 @@ KPCA_CPPFLAGS := -Iinclude -Isrc -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 # Without contraction into FMA, seeded draws have the same bits on every platform.
 KPCA_CFLAGS := -std=c11 -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-fopenmp-simd $(WARNINGS)
-LIBRARY_LIBS := $(call package_flags,--libs,library) -lm -pthread
+LIBRARY_LIBS := $(call package_flags,--libs,library) -lm -ldl -pthread
 PROGRAM_LIBS := $(call package_flags,--libs,program) $(LIBRARY_LIBS)
 COMPILE = $(CC) $(KPCA_CPPFLAGS) $(CPPFLAGS) $(KPCA_CFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)

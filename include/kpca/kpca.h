@@ -23,11 +23,12 @@ extern "C" {
 
 typedef enum {
     KPCA_OK = 0,
-    KPCA_ERR_USAGE = 1,   /* An argument or option is invalid, whatever the data. */
-    KPCA_ERR_INPUT = 2,   /* The data or the model file cannot be used. */
-    KPCA_ERR_MEMORY = 3,  /* An allocation failed, or the problem cannot fit. */
-    KPCA_ERR_NUMERIC = 4, /* A computation overflowed or did not converge. */
-    KPCA_ERR_IO = 5       /* A file could not be read or written. */
+    KPCA_ERR_USAGE = 1,    /* An argument or option is invalid, whatever the data. */
+    KPCA_ERR_INPUT = 2,    /* The data or the model file cannot be used. */
+    KPCA_ERR_MEMORY = 3,   /* An allocation failed, or the problem cannot fit. */
+    KPCA_ERR_NUMERIC = 4,  /* A computation overflowed or did not converge. */
+    KPCA_ERR_IO = 5,       /* A file could not be read or written. */
+    KPCA_ERR_CANCELLED = 6 /* The progress callback asked to stop. */
 } kpca_status;
 
 typedef struct {

@@ -17,4 +17,9 @@ static inline kpca_status kpca_out_of_memory(kpca_error *err)
     return kpca_fail(err, KPCA_ERR_MEMORY, "out of memory; free some, or use fewer rows");
 }
 
+static inline kpca_status kpca_cancelled(kpca_error *err)
+{
+    return kpca_fail(err, KPCA_ERR_CANCELLED, "cancelled by the progress callback");
+}
+
 #endif

@@ -7,6 +7,7 @@
 #include "cli/settings.h"
 #include "cli/signals.h"
 
+#include <cblas.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,13 +55,19 @@ static kpca_status run_command(kpca_invocation *call, kpca_error *err)
     if (status != KPCA_OK) {
         return status;
     }
-    call->runtime = kpca_runtime_new((size_t)kpca_number_or(arguments, KPCA_OPT_THREADS, 0));
-    kpca_set_blas_threads(call->runtime.threads);
-    if (wants_progress_bar(arguments)) {
-        kpca_progress_bar_start(&call->runtime);
+    const size_t threads = (size_t)kpca_number_or(arguments, KPCA_OPT_THREADS, 0);
+    if (threads > 0) {
+        openblas_set_num_threads((int)threads);
     }
-    status = runners[arguments->command](call, err);
-    kpca_progress_bar_stop();
+    status = kpca_runtime_begin(&call->runtime, threads, err);
+    if (status == KPCA_OK) {
+        if (wants_progress_bar(arguments)) {
+            kpca_progress_bar_start(&call->runtime);
+        }
+        status = runners[arguments->command](call, err);
+        kpca_progress_bar_stop();
+    }
+    kpca_runtime_end(&call->runtime);
     return status;
 }
 

@@ -47,7 +47,7 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static void listen_to_work(void *listener, const char *stage, double done)
+static int listen_to_work(void *listener, const char *stage, double done)
 {
     (void)listener;
     (void)pthread_mutex_lock(&bar.lock);
@@ -59,6 +59,7 @@ static void listen_to_work(void *listener, const char *stage, double done)
         bar.stage.advanced = now();
     }
     (void)pthread_mutex_unlock(&bar.lock);
+    return 0;
 }
 
 /* Gives up on a terminal whose output is stopped, so that a signal still ends the process. */

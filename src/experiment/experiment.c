@@ -1,6 +1,7 @@
 #include "experiment/experiment.h"
 
 #include "analysis/verdicts.h"
+#include "base/blas_threads.h"
 #include "base/machine.h"
 #include "experiment/bands.h"
 #include "experiment/claims.h"
@@ -69,9 +70,9 @@ static kpca_status run_first_trial(kpca_experiment *experiment, kpca_runtime run
 {
     const kpca_experiment_options *options = &experiment->options;
     runtime.threads = options->n + options->n_test <= ONE_THREAD_ROWS ? 1 : runtime.threads;
-    const size_t blas_threads = kpca_limit_blas_threads(runtime.threads);
+    const kpca_blas_limit limit = kpca_blas_limit_threads(runtime.threads);
     const kpca_status status = kpca_trial_run(&experiment->first, options, 0, &runtime, err);
-    kpca_restore_blas_threads(blas_threads);
+    kpca_blas_lift_limit(limit);
     return status;
 }
 

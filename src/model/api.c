@@ -44,12 +44,14 @@ static kpca_status read_options(kpca_options *options, const kpca_options *given
 static kpca_status fit_sample(kpca_sample train, const kpca_options *options, kpca_model **model,
                               kpca_error *err)
 {
-    const kpca_runtime runtime = kpca_runtime_new((size_t)options->threads);
-    const size_t blas_threads = kpca_limit_blas_threads(runtime.threads);
+    kpca_runtime runtime;
     kpca_coding coding = {0};
-    kpca_analysis analysis;
-    kpca_status status = kpca_analyze(&analysis, train, (kpca_sample){0}, options, KPCA_TO_MODEL,
-                                      &runtime, NULL, err);
+    kpca_analysis analysis = {0};
+    kpca_status status = kpca_runtime_begin(&runtime, (size_t)options->threads, err);
+    if (status == KPCA_OK) {
+        status = kpca_analyze(&analysis, train, (kpca_sample){0}, options, KPCA_TO_MODEL, &runtime,
+                              NULL, err);
+    }
     if (status == KPCA_OK) {
         status = kpca_coding_numeric(&coding, train.x.cols, err);
     }
@@ -58,7 +60,7 @@ static kpca_status fit_sample(kpca_sample train, const kpca_options *options, kp
     }
     kpca_coding_free(&coding);
     kpca_analysis_free(&analysis);
-    kpca_restore_blas_threads(blas_threads);
+    kpca_runtime_end(&runtime);
     return status;
 }
 
@@ -104,8 +106,12 @@ static kpca_status apply_to_array(const kpca_model *model, kpca_model_output out
     kpca_matrix result = {0};
     kpca_status status = read_inputs(&inputs, x, rows, cols, err);
     if (status == KPCA_OK) {
-        const kpca_runtime runtime = kpca_runtime_new(rows < KPCA_VISIT_ROWS ? 1 : 0);
-        status = kpca_model_apply(model, output, kpca_view_of(&inputs), &runtime, &result, err);
+        kpca_runtime runtime;
+        status = kpca_runtime_begin(&runtime, rows < KPCA_VISIT_ROWS ? 1 : 0, err);
+        if (status == KPCA_OK) {
+            status = kpca_model_apply(model, output, kpca_view_of(&inputs), &runtime, &result, err);
+        }
+        kpca_runtime_end(&runtime);
     }
     kpca_view_transpose_to(kpca_view_of(&result), out, result.cols);
     kpca_matrix_free(&inputs);

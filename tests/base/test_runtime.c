@@ -2,6 +2,8 @@
 #include "support/check.h"
 
 #include <cblas.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 enum {
     ITEMS = 1000,
@@ -42,7 +44,7 @@ static void ranges_cover_each_item_once(void **state)
 static void blas_stands_back_while_our_threads_run(void **state)
 {
     (void)state;
-    kpca_set_blas_threads(2);
+    openblas_set_num_threads(2);
     const int before = openblas_get_num_threads();
     const kpca_runtime runtime = kpca_runtime_new(2);
     tally seen = {0};
@@ -67,12 +69,13 @@ static void a_failure_on_any_thread_reaches_the_caller(void **state)
     assert_string_equal(err.message, "the seventh");
 }
 
-static void note_progress(void *listener, const char *stage, double done)
+static int note_progress(void *listener, const char *stage, double done)
 {
     double *last = listener;
     assert_string_equal(stage, "counting");
     assert_true(done >= *last);
     *last = done;
+    return 0;
 }
 
 static void progress_fills_its_part_of_the_stage(void **state)
@@ -88,6 +91,85 @@ static void progress_fills_its_part_of_the_stage(void **state)
     assert_close(last, 0.75, 1e-15);
 }
 
+static int cancel_at_first_report(void *listener, const char *stage, double done)
+{
+    (void)stage;
+    (void)done;
+    ++*(int *)listener;
+    return 1;
+}
+
+/* Worker 0 ends its first task, and so reports, while the others are still in theirs. */
+static kpca_status wait_for_cancelling(void *shared, const kpca_task *task)
+{
+    ++*(atomic_int *)shared;
+    while (task->worker > 0 && kpca_progress(task->runtime, 0.5) == KPCA_OK) {
+        (void)sched_yield();
+    }
+    return KPCA_OK;
+}
+
+static void cancelling_stops_every_worker_and_all_later_work(void **state)
+{
+    (void)state;
+    int reports = 0;
+    atomic_int tasks = 0;
+    kpca_error call_err = {""};
+    kpca_error err;
+    kpca_runtime runtime;
+    assert_ok(kpca_runtime_begin(&runtime, 3, &call_err));
+    runtime.progress = cancel_at_first_report;
+    runtime.listener = &reports;
+    assert_int_equal(kpca_parallel_for(&runtime, ITEMS, wait_for_cancelling, &tasks, &err),
+                     KPCA_ERR_CANCELLED);
+    assert_in_range(tasks, 1, 3);
+    assert_contains(err.message, "cancelled");
+    assert_contains(call_err.message, "cancelled");
+
+    tasks = 0;
+    const kpca_runtime later = kpca_runtime_stage(&runtime, "later");
+    assert_int_equal(kpca_progress(&later, 0.5), KPCA_ERR_CANCELLED);
+    assert_int_equal(kpca_parallel_dynamic(&later, 3, ITEMS, wait_for_cancelling, &tasks, NULL),
+                     KPCA_ERR_CANCELLED);
+    assert_int_equal(tasks, 0);
+    assert_int_equal(reports, 1);
+    kpca_runtime_end(&runtime);
+}
+
+typedef struct {
+    atomic_int finished;
+    int visits[ITEMS];
+    bool has_company;
+} uneven_work;
+
+/* Task 0 lasts until all the others are done, which tasks dealt out in turn would never be. */
+static kpca_status run_uneven_task(void *shared, const kpca_task *task)
+{
+    uneven_work *work = shared;
+    while (work->has_company && task->index == 0 && work->finished < ITEMS - 1) {
+        (void)sched_yield();
+    }
+    work->visits[task->index]++;
+    work->finished++;
+    return KPCA_OK;
+}
+
+static void a_long_task_does_not_hold_up_a_dynamic_loop(void **state)
+{
+    (void)state;
+    double last = 0;
+    kpca_runtime runtime = kpca_runtime_new(2);
+    runtime.progress = note_progress;
+    runtime.listener = &last;
+    const kpca_runtime stage = kpca_runtime_stage(&runtime, "counting");
+    uneven_work work = {.has_company = runtime.threads > 1};
+    assert_ok(kpca_parallel_dynamic(&stage, ITEMS, ITEMS, run_uneven_task, &work, NULL));
+    for (size_t i = 0; i < ITEMS; i++) {
+        assert_int_equal(work.visits[i], 1);
+    }
+    assert_close(last, 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -95,6 +177,8 @@ int main(void)
         cmocka_unit_test(blas_stands_back_while_our_threads_run),
         cmocka_unit_test(a_failure_on_any_thread_reaches_the_caller),
         cmocka_unit_test(progress_fills_its_part_of_the_stage),
+        cmocka_unit_test(cancelling_stops_every_worker_and_all_later_work),
+        cmocka_unit_test(a_long_task_does_not_hold_up_a_dynamic_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

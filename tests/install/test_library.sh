@@ -21,7 +21,7 @@ lists_only_libraries_in_use() {
     local flag
     readelf --dynamic "$prefix/lib/libkpca.so" >"$scratch/needed"
     for flag in $("${pkg_config[@]}" --static --libs-only-l kpca); do
-        [[ $flag == -lkpca || $flag == -lm ]] || grep "NEEDED.*\[lib${flag#-l}\." "$scratch/needed"
+        [[ $flag == -l@(kpca|m|dl) ]] || grep "NEEDED.*\[lib${flag#-l}\." "$scratch/needed"
     done
 }
 
