@@ -1,5 +1,7 @@
 #include "base/atomic_file.h"
 
+#include "base/linux.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -19,8 +21,6 @@ static kpca_status give_up(kpca_atomic_file *file, int cause, kpca_error *err)
  * Returns the descriptor, or -1. */
 static int take_temporary_name(kpca_atomic_file *file, int unnamed)
 {
-    char source[64];
-    (void)snprintf(source, sizeof source, "/proc/self/fd/%d", unnamed);
     errno = EEXIST;
     for (int attempt = 0; attempt < 1000 && errno == EEXIST; attempt++) {
         if (snprintf(file->temporary, PATH_MAX, "%s.%ld-%d.tmp", file->destination, (long)getpid(),
@@ -29,7 +29,7 @@ static int take_temporary_name(kpca_atomic_file *file, int unnamed)
             break;
         }
         const int result =
-            unnamed >= 0 ? linkat(AT_FDCWD, source, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW)
+            unnamed >= 0 ? kpca_name_file(unnamed, file->temporary)
                          : open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (result >= 0) {
             file->named = true;
@@ -41,16 +41,13 @@ static int take_temporary_name(kpca_atomic_file *file, int unnamed)
 
 static int open_unnamed(const char *destination)
 {
-    if (access("/proc/self/fd", X_OK) != 0) {
-        return -1;
-    }
     char directory[PATH_MAX] = ".";
     const char *slash = strrchr(destination, '/');
     if (slash) {
         (void)snprintf(directory, sizeof directory, "%.*s", (int)(slash - destination) + 1,
                        destination);
     }
-    return open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    return kpca_open_unnamed_file(directory);
 }
 
 kpca_status kpca_atomic_open(kpca_atomic_file *file, const char *path, kpca_error *err)

@@ -1,28 +1,14 @@
 #include "base/memory.h"
 
+#include "base/linux.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
 
 static bool too_large(size_t count, size_t size)
 {
     return size != 0 && count > PTRDIFF_MAX / size;
-}
-
-/* Large matrices are walked with long strides, which huge pages spare most TLB misses. */
-static void prefer_huge_pages(char *block, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t huge_page = (size_t)2 << 20;
-    if (bytes >= 2 * huge_page) {
-        const size_t skip = huge_page - (uintptr_t)block % huge_page;
-        (void)madvise(block + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE);
-    }
-#else
-    (void)block;
-    (void)bytes;
-#endif
 }
 
 void *kpca_alloc(size_t count, size_t size)
@@ -32,8 +18,8 @@ void *kpca_alloc(size_t count, size_t size)
     }
     const size_t bytes = count * size;
     void *block = calloc(bytes ? bytes : 1, 1);
-    if (block) {
-        prefer_huge_pages(block, bytes);
+    if (block) { /* Large matrices are walked with long strides, which miss the TLB. */
+        kpca_prefer_huge_pages(block, bytes);
     }
     return block;
 }

@@ -1,3 +1,4 @@
+#include "base/linux.h"
 #include "base/machine.h"
 #include "support/check.h"
 #include "support/scratch.h"
