@@ -90,7 +90,7 @@ kpca_status kpca_array_file_save(const kpca_file_format *format, kpca_file_conte
     kpca_atomic_file file;
     kpca_status status = spell_lines(format, contents, &lines, err);
     if (status == KPCA_OK) {
-        status = kpca_atomic_open(&file, path, err);
+        status = kpca_atomic_open(&file, path, format->magic, err);
     }
     if (status == KPCA_OK) {
         put_file(&(destination){.stream = file.stream}, &lines, contents);

@@ -50,7 +50,42 @@ static int open_unnamed(const char *destination)
     return kpca_open_unnamed_file(directory);
 }
 
-kpca_status kpca_atomic_open(kpca_atomic_file *file, const char *path, kpca_error *err)
+static bool starts_with(const char *path, const char *magic)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return false;
+    }
+    while (*magic && fgetc(stream) == (unsigned char)*magic) {
+        magic++;
+    }
+    (void)fclose(stream);
+    return *magic == '\0';
+}
+
+/* A rename asks only the folder's permission, so the file's own is checked here. */
+static kpca_status check_replaceable(const char *path, const struct stat *existing,
+                                     const char *magic, kpca_error *err)
+{
+    if ((existing->st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 ||
+        (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0 && errno == EACCES)) {
+        return kpca_fail(err, KPCA_ERR_IO,
+                         "will not replace '%s': it is read-only; choose another name, or make it "
+                         "writable",
+                         path);
+    }
+    if (existing->st_size > 0 && !starts_with(path, magic)) {
+        return kpca_fail(
+            err, KPCA_ERR_IO,
+            "will not replace '%s': it is not a %sfile; choose another name, or delete "
+            "it first",
+            path, magic);
+    }
+    return KPCA_OK;
+}
+
+kpca_status kpca_atomic_open(kpca_atomic_file *file, const char *path, const char *magic,
+                             kpca_error *err)
 {
     *file = (kpca_atomic_file){.path = path};
     struct stat existing;
@@ -58,6 +93,10 @@ kpca_status kpca_atomic_open(kpca_atomic_file *file, const char *path, kpca_erro
     if (path[0] == '\0' || (exists && !S_ISREG(existing.st_mode))) {
         return kpca_fail(err, KPCA_ERR_IO, "cannot write '%s': it is not a regular file; name one",
                          path);
+    }
+    const kpca_status status = exists ? check_replaceable(path, &existing, magic, err) : KPCA_OK;
+    if (status != KPCA_OK) {
+        return status;
     }
     if (!realpath(path, file->destination) &&
         snprintf(file->destination, PATH_MAX, "%s", path) >= PATH_MAX) {
@@ -108,6 +147,14 @@ void kpca_atomic_discard(kpca_atomic_file *file)
         (void)unlink(file->temporary);
         file->named = false;
     }
+}
+
+kpca_status kpca_atomic_check(const char *path, const char *magic, kpca_error *err)
+{
+    kpca_atomic_file trial;
+    const kpca_status status = kpca_atomic_open(&trial, path, magic, err);
+    kpca_atomic_discard(&trial);
+    return status;
 }
 
 bool kpca_same_file(const char *a, const char *b)

@@ -2,7 +2,7 @@
 #include "cli/data_screen.h"
 #include "cli/signals.h"
 #include "cli/study.h"
-#include "model/model.h"
+#include "model/model_file.h"
 
 static kpca_status check_model_path(const char *path, const char *const *inputs, kpca_error *err)
 {
@@ -13,12 +13,8 @@ static kpca_status check_model_path(const char *path, const char *const *inputs,
                              path);
         }
     }
-    kpca_atomic_file trial;
-    (void)kpca_signals_defer();
-    const kpca_status status = kpca_atomic_open(&trial, path, err);
-    if (status == KPCA_OK) {
-        kpca_atomic_discard(&trial);
-    }
+    (void)kpca_signals_defer(); /* The check makes a trial file. */
+    const kpca_status status = kpca_atomic_check(path, KPCA_MODEL_MAGIC, err);
     kpca_signals_resume();
     return status;
 }

@@ -55,7 +55,7 @@ kpca_status kpca_model_save(const kpca_model *model, const char *path, kpca_erro
     kpca_atomic_file file;
     kpca_status status = spell_header(model, &header, err);
     if (status == KPCA_OK) {
-        status = kpca_atomic_open(&file, path, err);
+        status = kpca_atomic_open(&file, path, KPCA_MODEL_MAGIC, err);
     }
     if (status == KPCA_OK) {
         checked_stream out = {.stream = file.stream};

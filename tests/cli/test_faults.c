@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int with_a_model(void **state)
@@ -126,6 +127,16 @@ static void an_unwritable_output_is_refused_before_any_work(void **state)
     assert_refused(run_kpca("analyze", "absent.csv", "--out", "m/below"), 1, "m/below");
 }
 
+static void a_model_replaces_no_table_and_no_read_only_model(void **state)
+{
+    (void)state;
+    const uint64_t table = fingerprint("d.csv");
+    assert_refused(run_kpca("fit", "absent.csv", "--model", "d.csv"), 1, "not a kpca-repro model");
+    assert_int_equal(fingerprint("d.csv"), table);
+    assert_int_equal(chmod(scratch_path("m"), 0444), 0);
+    assert_refused(run_kpca("fit", "absent.csv", "--model", "m"), 1, "read-only");
+}
+
 static void bad_data_leave_the_earlier_model_and_no_folder(void **state)
 {
     (void)state;
@@ -149,6 +160,7 @@ int main(void)
         model_test(a_file_that_cannot_grow_leaves_the_earlier_ones),
         model_test(no_output_overwrites_an_input),
         model_test(an_unwritable_output_is_refused_before_any_work),
+        model_test(a_model_replaces_no_table_and_no_read_only_model),
         model_test(bad_data_leave_the_earlier_model_and_no_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
