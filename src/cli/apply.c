@@ -3,7 +3,7 @@
 #include "base/atomic_file.h"
 #include "cli/console.h"
 #include "cli/settings.h"
-#include "table/wording.h"
+#include "csv/wording.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const kpca_application *application;
-    const kpca_model *model;
+    const kpca_loaded_model *loaded;
     const kpca_runtime *runtime;
     kpca_matrix results;           /* Of the batch in hand. */
     kpca_text pieces[MOST_PIECES]; /* Its lines, formatted side by side. */
@@ -82,7 +82,7 @@ static kpca_status format_piece(void *shared, const kpca_task *task)
     const size_t end = (task->index + 1) * s->results.rows / s->piece_count;
     for (size_t i = task->index * s->results.rows / s->piece_count; i < end; i++) {
         const kpca_view row = kpca_view_rows(kpca_view_of(&s->results), i, 1);
-        s->application->add_row(&text, s->model, isnan(row.data[0]) ? NULL : &row);
+        s->application->add_row(&text, s->loaded, isnan(row.data[0]) ? NULL : &row);
         kpca_text_append(&text, "\n", 1);
     }
     s->pieces[task->index] = text;
@@ -103,14 +103,14 @@ static kpca_status print_results(streaming *s, kpca_error *err)
 static kpca_status process_batch(streaming *s, const kpca_row_batch *batch, kpca_error *err)
 {
     const kpca_application *application = s->application;
-    kpca_status status =
-        kpca_model_apply(s->model, application->output, batch->x, s->runtime, &s->results, err);
+    kpca_status status = kpca_model_apply(s->loaded->model, application->output, batch->x,
+                                          s->runtime, &s->results, err);
     if (status != KPCA_OK) {
         return status;
     }
     mark_failed_rows(s, batch);
     if (application->observe) {
-        application->observe(application->state, s->model, batch, &s->results);
+        application->observe(application->state, s->loaded, batch, &s->results);
     }
     status = print_results(s, err);
     kpca_matrix_free(&s->results);
@@ -120,7 +120,7 @@ static kpca_status process_batch(streaming *s, const kpca_row_batch *batch, kpca
 static kpca_status print_header(const streaming *s, kpca_error *err)
 {
     kpca_text header = {0};
-    s->application->add_header(&header, s->model);
+    s->application->add_header(&header, s->loaded);
     kpca_text_add(&header, "\n");
     const kpca_status status = kpca_print(&header, err);
     kpca_text_free(&header);
@@ -128,13 +128,14 @@ static kpca_status print_header(const streaming *s, kpca_error *err)
 }
 
 static kpca_status process_stream(kpca_invocation *call, const kpca_application *application,
-                                  const kpca_model *model, kpca_row_stream *stream, kpca_error *err)
+                                  const kpca_loaded_model *loaded, kpca_row_stream *stream,
+                                  kpca_error *err)
 {
     /* Progress is the share of the file that is read, not that of each batch. */
     const kpca_runtime stage = kpca_runtime_stage(&call->runtime, "applying the model");
     kpca_runtime silent = stage;
     silent.progress = NULL;
-    streaming s = {.application = application, .model = model, .runtime = &silent};
+    streaming s = {.application = application, .loaded = loaded, .runtime = &silent};
 
     kpca_row_batch batch;
     kpca_status status = kpca_row_stream_next(stream, &batch, err);
@@ -159,21 +160,26 @@ kpca_status kpca_apply(kpca_invocation *call, const kpca_application *applicatio
 {
     const kpca_arguments *arguments = &call->arguments;
     const kpca_dialect dialect = kpca_dialect_settings(arguments);
-    kpca_model *model = NULL;
+    kpca_loaded_model loaded = {0};
     kpca_row_stream *stream = NULL;
     kpca_status status = check_output_is_no_input(arguments, err);
     if (status == KPCA_OK) {
         (void)kpca_runtime_stage(&call->runtime, "loading the model");
-        status = kpca_model_load(arguments->operands[0], &model, err);
+        status = kpca_model_load(arguments->operands[0], &loaded.model, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_row_stream_open(&stream, arguments->operands[1], &dialect, &model->coding,
-                                      &call->notes, err);
+        status = kpca_coding_from_json(&loaded.coding, kpca_model_metadata(loaded.model),
+                                       kpca_model_inputs(loaded.model), 1, err);
     }
     if (status == KPCA_OK) {
-        status = process_stream(call, application, model, stream, err);
+        status = kpca_row_stream_open(&stream, arguments->operands[1], &dialect, &loaded.coding,
+                                      NULL, &call->notes, err);
+    }
+    if (status == KPCA_OK) {
+        status = process_stream(call, application, &loaded, stream, err);
     }
     kpca_row_stream_close(stream);
-    kpca_model_free(model);
+    kpca_coding_free(&loaded.coding);
+    kpca_model_free(loaded.model);
     return status;
 }

@@ -3,19 +3,25 @@
 #define KPCA_CLI_APPLY_H
 
 #include "cli/commands.h"
+#include "dataset/row_stream.h"
 #include "model/model.h"
-#include "table/row_stream.h"
+
+/* A saved model, and how its inputs are made from a table. */
+typedef struct {
+    kpca_model *model;
+    kpca_coding coding;
+} kpca_loaded_model;
 
 typedef struct {
     kpca_model_output output;
 
     /* These add a line of CSV without its newline. `row` is finite, or NULL for a line of NA.
      * Threads call add_row at once. */
-    void (*add_header)(kpca_text *text, const kpca_model *model);
-    void (*add_row)(kpca_text *text, const kpca_model *model, const kpca_view *row);
+    void (*add_header)(kpca_text *text, const kpca_loaded_model *loaded);
+    void (*add_row)(kpca_text *text, const kpca_loaded_model *loaded, const kpca_view *row);
 
     /* Sees each batch and its results, NaN in the rows that print NA. May be NULL. */
-    void (*observe)(void *state, const kpca_model *model, const kpca_row_batch *batch,
+    void (*observe)(void *state, const kpca_loaded_model *loaded, const kpca_row_batch *batch,
                     const kpca_matrix *results);
     void *state;
 } kpca_application;

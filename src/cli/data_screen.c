@@ -3,7 +3,7 @@
 #include "cli/data_setting.h"
 #include "cli/layout.h"
 #include "cli/shell_words.h"
-#include "table/wording.h"
+#include "csv/wording.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "cli/layout.h"
 #include "cli/solver_line.h"
-#include "table/wording.h"
+#include "csv/wording.h"
 
 #include <stdio.h>
 
@@ -135,7 +135,7 @@ void kpca_add_data_setting(kpca_text *text, const kpca_data_run *run)
 {
     const kpca_analysis *analysis = run->analysis;
     add_rows(text, run);
-    add_target(text, &run->dataset->coding.target);
+    add_target(text, run->dataset->coding.targets);
     add_inputs(text, run);
     add_kernel(text, run);
     kpca_add_solver_line(

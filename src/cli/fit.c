@@ -31,8 +31,12 @@ static kpca_status compose_output(kpca_invocation *call, const kpca_data_run *ru
 static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run, kpca_error *err)
 {
     kpca_model *model = NULL;
-    kpca_status status =
-        kpca_model_from_analysis(&model, run->analysis, &run->dataset->coding, err);
+    kpca_text coding = {0};
+    kpca_coding_to_json(&coding, &run->dataset->coding);
+    kpca_status status = coding.failed
+                             ? kpca_out_of_memory(err)
+                             : kpca_model_from_analysis(&model, run->analysis, coding.data, err);
+    kpca_text_free(&coding);
     if (status == KPCA_OK) {
         status = compose_output(call, run, err);
     }

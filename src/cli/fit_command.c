@@ -24,7 +24,7 @@ static bool shapes_the_model(const kpca_option *option)
 static void replace_signal(kpca_value *values, const kpca_coding *coding, kpca_text *ignored)
 {
     if (!values[KPCA_OPT_TARGET].text) {
-        values[KPCA_OPT_TARGET].text = coding->target.name;
+        values[KPCA_OPT_TARGET].text = coding->targets[0].name;
     }
     if (values[KPCA_OPT_COLUMNS].text) {
         return;
@@ -45,7 +45,7 @@ static void number_odd_target(kpca_value *target, const kpca_coding *coding,
     for (const char *c = target->text; c && *c; c++) {
         odd = odd || (unsigned char)*c < ' ' || *c == '\x7f';
     }
-    (void)snprintf(number, KPCA_NUMBER_SIZE, "%zu", coding->target.position + 1);
+    (void)snprintf(number, KPCA_NUMBER_SIZE, "%zu", coding->targets[0].position + 1);
     for (size_t i = 0; odd && i < coding->input_count; i++) {
         odd = strcmp(coding->inputs[i].name, number) != 0;
     }

@@ -1,7 +1,7 @@
 #include "cli/apply.h"
 #include "cli/layout.h"
+#include "csv/wording.h"
 #include "report/escape.h"
-#include "table/wording.h"
 
 #include <math.h>
 
@@ -12,34 +12,35 @@ typedef struct {
     double residual_norm;
 } error_tally;
 
-static void add_header(kpca_text *text, const kpca_model *model)
+static void add_header(kpca_text *text, const kpca_loaded_model *loaded)
 {
-    kpca_text_add(text, kpca_coding_classifies(&model->coding) ? "prediction,score" : "prediction");
+    kpca_text_add(text,
+                  kpca_coding_classifies(&loaded->coding) ? "prediction,score" : "prediction");
 }
 
-static void add_row(kpca_text *text, const kpca_model *model, const kpca_view *row)
+static void add_row(kpca_text *text, const kpca_loaded_model *loaded, const kpca_view *row)
 {
     if (!row) {
-        kpca_text_add(text, kpca_coding_classifies(&model->coding) ? "NA,NA" : "NA");
+        kpca_text_add(text, kpca_coding_classifies(&loaded->coding) ? "NA,NA" : "NA");
         return;
     }
-    if (kpca_coding_classifies(&model->coding)) {
-        kpca_add_csv_field(text, model->coding.target.levels[row->data[0] > 0]);
+    if (kpca_coding_classifies(&loaded->coding)) {
+        kpca_add_csv_field(text, loaded->coding.targets[0].levels[row->data[0] > 0]);
         kpca_text_add(text, ",");
     }
     kpca_add_exact(text, row->data[0]);
 }
 
-static void tally_errors(void *state, const kpca_model *model, const kpca_row_batch *batch,
+static void tally_errors(void *state, const kpca_loaded_model *loaded, const kpca_row_batch *batch,
                          const kpca_matrix *results)
 {
     error_tally *tally = state;
-    tally->classes = kpca_coding_classifies(&model->coding);
-    for (size_t i = 0; batch->y && i < results->rows; i++) {
-        const double residual = batch->y[i] - results->data[i];
+    tally->classes = kpca_coding_classifies(&loaded->coding);
+    for (size_t i = 0; batch->y.cols > 0 && i < results->rows; i++) {
+        const double residual = batch->y.data[i] - results->data[i];
         if (!isnan(residual)) {
             tally->rows++;
-            tally->wrong_labels += (batch->y[i] > 0) != (results->data[i] > 0);
+            tally->wrong_labels += batch->y.data[i] != (results->data[i] > 0);
             tally->residual_norm = hypot(tally->residual_norm, residual);
         }
     }

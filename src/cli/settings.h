@@ -3,8 +3,8 @@
 #define KPCA_CLI_SETTINGS_H
 
 #include "cli/arguments.h"
+#include "dataset/dataset.h"
 #include "experiment/experiment.h"
-#include "table/dataset.h"
 
 /* KPCA_ERR_USAGE if options contradict each other; a warning for one that has no effect. */
 kpca_status kpca_settings_check(const kpca_arguments *arguments, kpca_notes *notes,

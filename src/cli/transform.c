@@ -1,15 +1,15 @@
 #include "cli/apply.h"
 
-static void add_header(kpca_text *text, const kpca_model *model)
+static void add_header(kpca_text *text, const kpca_loaded_model *loaded)
 {
-    for (size_t j = 0; j < kpca_model_scores(model); j++) {
+    for (size_t j = 0; j < kpca_model_scores(loaded->model); j++) {
         kpca_text_printf(text, "%spc%zu", j > 0 ? "," : "", j + 1);
     }
 }
 
-static void add_row(kpca_text *text, const kpca_model *model, const kpca_view *row)
+static void add_row(kpca_text *text, const kpca_loaded_model *loaded, const kpca_view *row)
 {
-    const size_t scores = kpca_model_scores(model);
+    const size_t scores = kpca_model_scores(loaded->model);
     for (size_t j = 0; j < scores; j++) {
         if (j > 0) {
             kpca_text_append(text, ",", 1);

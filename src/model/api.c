@@ -45,7 +45,6 @@ static kpca_status fit_sample(kpca_sample train, const kpca_options *options, kp
                               kpca_error *err)
 {
     kpca_runtime runtime;
-    kpca_coding coding = {0};
     kpca_analysis analysis = {0};
     kpca_status status = kpca_runtime_begin(&runtime, (size_t)options->threads, err);
     if (status == KPCA_OK) {
@@ -53,12 +52,8 @@ static kpca_status fit_sample(kpca_sample train, const kpca_options *options, kp
                               NULL, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_coding_numeric(&coding, train.x.cols, err);
+        status = kpca_model_from_analysis(model, &analysis, NULL, err);
     }
-    if (status == KPCA_OK) {
-        status = kpca_model_from_analysis(model, &analysis, &coding, err);
-    }
-    kpca_coding_free(&coding);
     kpca_analysis_free(&analysis);
     kpca_runtime_end(&runtime);
     return status;

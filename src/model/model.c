@@ -59,7 +59,7 @@ static kpca_status expand_fit(kpca_model *model, const kpca_variant_result *resu
 }
 
 kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *analysis,
-                                     const kpca_coding *coding, kpca_error *err)
+                                     const char *metadata, kpca_error *err)
 {
     *model = NULL;
     kpca_model *made = kpca_alloc(1, sizeof *made);
@@ -74,7 +74,8 @@ kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *an
     made->missing_trace = result->spectrum.missing_trace;
     made->training_rows = analysis->n;
 
-    kpca_status status = kpca_coding_copy(&made->coding, coding, err);
+    made->metadata = metadata ? kpca_duplicate_string(metadata) : NULL;
+    kpca_status status = made->metadata || !metadata ? KPCA_OK : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
         status = copy_scaling(&made->scaling, &analysis->scaling, err);
     }
@@ -100,7 +101,7 @@ void kpca_model_free(kpca_model *model)
     if (!model) {
         return;
     }
-    kpca_coding_free(&model->coding);
+    free(model->metadata);
     kpca_scaling_free(&model->scaling);
     kpca_basis_free(&model->basis);
     kpca_matrix_free(&model->center);

@@ -3,12 +3,11 @@
 #define KPCA_MODEL_MODEL_H
 
 #include "analysis/analysis.h"
-#include "table/coding.h"
 
 /* With b = basis(scaled x) - center: prediction = b . weights + intercept, scores = b^T
  * score_weights. */
 struct kpca_model {
-    kpca_coding coding;
+    char *metadata; /* JSON that says how the caller codes its columns, or NULL. */
     kpca_scaling scaling;
     kpca_basis basis;
     kpca_matrix center;        /* basis.count x 1; zeros if uncentered */
@@ -24,9 +23,15 @@ struct kpca_model {
     kpca_matrix spectrum; /* Two columns: the eigenvalues and the contributions. */
 };
 
-/* The model that the options of an analysis made to fit or to model ask for. Copies the coding. */
+/* The model that the options of an analysis made to fit or to model ask for. Copies the metadata.
+ */
 kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *analysis,
-                                     const kpca_coding *coding, kpca_error *err);
+                                     const char *metadata, kpca_error *err);
+
+static inline const char *kpca_model_metadata(const kpca_model *model)
+{
+    return model->metadata;
+}
 
 typedef enum {
     KPCA_PREDICTIONS, /* One column. */

@@ -11,6 +11,8 @@
 
 #include "model/model.h"
 
+#include <jansson.h>
+
 #define KPCA_MODEL_MAGIC "kpca-repro model "
 
 enum {

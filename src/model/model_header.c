@@ -1,6 +1,7 @@
 /* What the model file says in JSON, and which arrays follow. */
 #include "model/model_file.h"
 
+#include "base/json_text.h"
 #include "base/memory.h"
 #include "base/program.h"
 
@@ -41,6 +42,13 @@ static json_t *basis_columns(const kpca_basis *basis)
     return columns;
 }
 
+static json_t *parsed(const char *text)
+{
+    json_t *json = NULL;
+    (void)kpca_json_read(&json, text, strlen(text), 0, NULL);
+    return json;
+}
+
 json_t *kpca_model_header(const kpca_model *model)
 {
     const kpca_kernel *kernel = &model->basis.kernel;
@@ -64,7 +72,7 @@ json_t *kpca_model_header(const kpca_model *model)
         {"rank", json_integer((json_int_t)model->spectrum.rows)},
         {"basis", json_integer((json_int_t)model->basis.count)},
         {"basis_columns", basis_columns(&model->basis)},
-        {"coding", kpca_coding_to_json(&model->coding)},
+        {"coding", parsed(model->metadata ? model->metadata : "{}")},
     };
     json_t *header = json_object();
     bool failed = false;
@@ -158,9 +166,14 @@ static void read_basis_columns(header_reader *reader, kpca_basis *basis, size_t 
 
 static kpca_status allocate_arrays(kpca_model *model, size_t rank, size_t values, kpca_error *err)
 {
-    const size_t inputs = kpca_coding_width(&model->coding);
     const size_t count = model->basis.count;
-    const size_t anchor_cols = kpca_basis_has_anchors(model->basis.kernel.type) ? inputs : 0;
+    const bool anchored = kpca_basis_has_anchors(model->basis.kernel.type);
+
+    /* Each input has a shift, a divisor and an entry in every anchor; the other sizes are known. */
+    const double others = (double)count * (2 + (double)kpca_model_scores(model)) + 2 * (double)rank;
+    const size_t inputs =
+        (size_t)fmax(1, ((double)values - others) / (2 + (anchored ? (double)count : 0)));
+    const size_t anchor_cols = anchored ? inputs : 0;
     const struct {
         kpca_matrix *matrix;
         size_t rows, cols;
@@ -198,8 +211,12 @@ kpca_status kpca_model_from_header(kpca_model *model, const json_t *header, size
     const size_t rank = read_count(&reader, "rank");
     require(&reader, model->components <= rank && rank <= model->basis.count, "rank");
 
-    kpca_status status =
-        kpca_coding_from_json(&model->coding, json_object_get(header, "coding"), err);
+    const json_t *coding = json_object_get(header, "coding");
+    require(&reader, json_is_object(coding), "coding");
+    kpca_text metadata = {0};
+    kpca_json_append(&metadata, coding, JSON_COMPACT);
+    model->metadata = metadata.data;
+    kpca_status status = metadata.failed ? kpca_out_of_memory(err) : KPCA_OK;
     if (status == KPCA_OK && !reader.wrong) {
         status = allocate_arrays(model, rank, values, err);
     }

@@ -83,7 +83,7 @@ static void add_what_was_read(kpca_json data, const kpca_data_run *run)
     kpca_json_string(data, "file", run->source->path);
     kpca_json_count(data, "rows", run->dataset->file_rows);
     kpca_json_count(data, "duplicate_rows", run->analysis->duplicate_rows);
-    add_column(kpca_json_object(data, "target"), &coding->target);
+    add_column(kpca_json_object(data, "target"), coding->targets);
     const kpca_json inputs = kpca_json_array(data, "inputs");
     for (size_t j = 0; j < coding->input_count; j++) {
         add_column(kpca_json_object(inputs, NULL), &coding->inputs[j]);

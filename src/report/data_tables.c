@@ -26,8 +26,8 @@ static void write_fitted(kpca_output *out, const kpca_rows *train, const kpca_ro
 {
     kpca_csv_header(out, "line,target,fit,loo_residual,leverage");
     for (size_t i = 0; i < train->x.rows; i++) {
-        KPCA_CSV_ROW(out, (double)train->lines[i], train->y[i], rows->fit[i], rows->loo_residual[i],
-                     rows->leverage[i]);
+        KPCA_CSV_ROW(out, (double)train->lines[i], train->y.data[i], rows->fit[i],
+                     rows->loo_residual[i], rows->leverage[i]);
     }
 }
 
@@ -40,7 +40,7 @@ static void write_scores(kpca_output *out, const kpca_rows *train, const kpca_ma
 {
     kpca_csv_header(out, "line,target,pc1,pc2");
     for (size_t i = 0; i < train->x.rows; i++) {
-        KPCA_CSV_ROW(out, (double)train->lines[i], train->y[i], score(scores, i, 0),
+        KPCA_CSV_ROW(out, (double)train->lines[i], train->y.data[i], score(scores, i, 0),
                      score(scores, i, 1));
     }
 }
@@ -63,7 +63,7 @@ static void write_marks(kpca_output *out, const kpca_data_run *run)
     kpca_csv_mark(out, NULL, "sigma", analysis->kernel.sigma);
     kpca_csv_mark(out, NULL, "ridge_loo_error", analysis->ridge.loo_error);
     kpca_csv_mark(out, NULL, "per_column", analysis->column_widths != NULL);
-    kpca_csv_mark(out, NULL, "two_classes", coding->target.kind == KPCA_COLUMN_CATEGORY);
+    kpca_csv_mark(out, NULL, "two_classes", coding->targets[0].kind == KPCA_COLUMN_CATEGORY);
     kpca_csv_mark(out, NULL, "x_is_date", coding->inputs[0].kind == KPCA_COLUMN_DATE);
 }
 
@@ -98,7 +98,7 @@ void kpca_data_table(kpca_output *out, kpca_file file, const void *run)
         write_pairs(out, "x,fit", analysis->curve.x, analysis->curve.fit, analysis->curve.count);
         break;
     case KPCA_FILE_POINTS:
-        write_pairs(out, "x,target", train->x.data, train->y, train->x.rows);
+        write_pairs(out, "x,target", train->x.data, train->y.data, train->x.rows);
         break;
     case KPCA_FILE_MARKS:
         write_marks(out, data);

@@ -4,8 +4,8 @@
 
 #include "analysis/analysis.h"
 #include "base/text.h"
+#include "dataset/dataset.h"
 #include "experiment/experiment.h"
-#include "table/dataset.h"
 
 #include <signal.h>
 

@@ -1,5 +1,5 @@
 /* For `make bench`: reads a table as `analyze` does, and prints its rows and a checksum. */
-#include "table/dataset.h"
+#include "dataset/dataset.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -32,7 +32,7 @@ int main(int argc, char **argv)
     }
     const kpca_matrix *x = &dataset.train.x;
     const uint64_t checksum =
-        sum_of_bits(x->data, x->rows * x->cols) + sum_of_bits(dataset.train.y, x->rows);
+        sum_of_bits(x->data, x->rows * x->cols) + sum_of_bits(dataset.train.y.data, x->rows);
     printf("{\"rows\": %zu, \"checksum\": \"%016" PRIx64 "\"}\n", x->rows, checksum);
     kpca_dataset_free(&dataset);
     return 0;

@@ -44,8 +44,15 @@ static void use(const kpca_model *model)
     kpca_error err = {{0}};
     check_outcome(kpca_predict(model, x, ROWS, inputs, out, &err), &err);
     check_outcome(kpca_transform(model, x, ROWS, inputs, out, &err), &err);
-    require(kpca_coding_width(&model->coding) == inputs, "the coding makes the model's inputs");
-    stream_file(memory_file(new_rows, sizeof new_rows - 1), &(kpca_dialect){0}, &model->coding);
+    kpca_coding coding;
+    const kpca_status status =
+        kpca_coding_from_json(&coding, kpca_model_metadata(model), inputs, 1, &err);
+    check_outcome(status, &err);
+    if (status == KPCA_OK) {
+        require(kpca_coding_width(&coding) == inputs, "the coding makes the model's inputs");
+        stream_file(memory_file(new_rows, sizeof new_rows - 1), &(kpca_dialect){0}, &coding);
+    }
+    kpca_coding_free(&coding);
     free(x);
     free(out);
 }

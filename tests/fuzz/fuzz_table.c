@@ -1,7 +1,7 @@
 /* An input is two bytes of options, a training file and, after a form feed, a file of new rows. */
 #include "harness.h"
 
-#include "table/dataset.h"
+#include "dataset/dataset.h"
 
 #include <string.h>
 
@@ -29,17 +29,20 @@ static void check_rows(const kpca_rows *rows, const kpca_coding *coding)
     require(rows->x.rows == 0 || rows->x.cols == kpca_coding_width(coding),
             "rows have the coding's width");
     require(kpca_view_is_finite(kpca_view_of(&rows->x)) &&
-                kpca_view_is_finite(kpca_view_of_vector(rows->y, rows->x.rows)),
+                kpca_view_is_finite(kpca_view_of(&rows->y)),
             "rows are finite");
 }
 
 static void check_coding(const kpca_coding *coding)
 {
-    json_t *json = kpca_coding_to_json(coding);
+    kpca_text json = {0};
+    kpca_coding_to_json(&json, coding);
     kpca_coding restored;
-    require(kpca_coding_from_json(&restored, json, NULL) == KPCA_OK, "a coding can be saved");
+    require(kpca_coding_from_json(&restored, json.data, kpca_coding_width(coding), 0, NULL) ==
+                KPCA_OK,
+            "a coding can be saved");
     kpca_coding_free(&restored);
-    json_decref(json);
+    kpca_text_free(&json);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "table/unicode.h"
+#include "csv/unicode.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -52,14 +52,14 @@ void stream_file(const char *path, const kpca_dialect *dialect, const kpca_codin
     kpca_row_batch batch;
     size_t last_line = 0;
     notes.count = 0;
-    kpca_status status = kpca_row_stream_open(&stream, path, dialect, coding, &notes, &err);
+    kpca_status status = kpca_row_stream_open(&stream, path, dialect, coding, NULL, &notes, &err);
     while (status == KPCA_OK && (status = kpca_row_stream_next(stream, &batch, &err)) == KPCA_OK &&
            batch.x.rows > 0) {
         require(batch.x.cols == kpca_coding_width(coding), "a batch has the coding's width");
         require(kpca_view_is_finite(batch.x), "a batch is finite");
         for (size_t i = 0; i < batch.x.rows; i++) {
             require(batch.lines[i] > last_line, "lines rise");
-            require(!batch.y || !isinf(batch.y[i]), "a target is not infinite");
+            require(batch.y.cols == 0 || !isinf(batch.y.data[i]), "a target is not infinite");
             last_line = batch.lines[i];
         }
     }

@@ -2,7 +2,7 @@
 #ifndef KPCA_TESTS_FUZZ_HARNESS_H
 #define KPCA_TESTS_FUZZ_HARNESS_H
 
-#include "table/row_stream.h"
+#include "dataset/row_stream.h"
 
 #include <stdint.h>
 

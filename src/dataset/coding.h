@@ -1,0 +1,86 @@
+/* How a file's columns become a numeric matrix. A model stores this, to read later files alike. */
+#ifndef KPCA_DATASET_CODING_H
+#define KPCA_DATASET_CODING_H
+
+#include "base/matrix.h"
+#include "base/text.h"
+#include "csv/dialect.h"
+
+typedef enum {
+    KPCA_COLUMN_NUMBER,
+    KPCA_COLUMN_DATE,    /* A date, a time of day or both, in seconds since 1970. */
+    KPCA_COLUMN_CATEGORY /* One 0/1 column per level; as a target, the level's number. */
+} kpca_column_kind;
+
+typedef enum {
+    KPCA_DAYS_UNKNOWN,
+    KPCA_DAYS_GIVEN,
+    KPCA_DAYS_ABSENT /* Times of day alone. */
+} kpca_days;
+
+typedef struct {
+    char *name;      /* Valid UTF-8, never NULL: made up where the file has no header. */
+    size_t position; /* In the training file, from 0. */
+    kpca_column_kind kind;
+    char **levels; /* Of a category, sorted, as the user spelled them. */
+    size_t level_count;
+    char *unit;     /* What stood beside each number, such as "$" or "kg"; else NULL. */
+    kpca_days days; /* Of dates. */
+} kpca_coded_column;
+
+/* {0} is a valid empty coding. */
+typedef struct {
+    /* One array: the inputs in the file's order, then the targets. Only a sole target can be a
+     * category, and its levels are the classes. */
+    kpca_coded_column *inputs, *targets;
+    size_t input_count, target_count;
+
+    /* How the training file was written, or 0. This settles what a later file leaves open. */
+    size_t file_columns; /* Used or not. */
+    bool has_header;
+    char delimiter, decimal;
+    kpca_date_order dates;
+    bool zero_based;          /* Its LIBSVM indices start at 0. */
+    char *encoding, *missing; /* As in kpca_dialect. */
+} kpca_coding;
+
+static inline bool kpca_coding_classifies(const kpca_coding *coding)
+{
+    return coding->target_count == 1 && coding->targets[0].kind == KPCA_COLUMN_CATEGORY;
+}
+
+/* The columns that an input has in the numeric matrix. */
+static inline size_t kpca_coded_width(const kpca_coded_column *column)
+{
+    return column->kind == KPCA_COLUMN_CATEGORY ? column->level_count : 1;
+}
+
+size_t kpca_coding_width(const kpca_coding *coding);
+
+/* The input behind a column of the matrix; *level is its category, or NULL for other kinds. */
+const kpca_coded_column *kpca_coding_source(const kpca_coding *coding, size_t matrix_column,
+                                            const char **level);
+
+/* Adds one row of the matrix as a line of CSV, with a cell for each input and no line end: a
+ * category as the level with the largest entry, a date as a date, and NA for what is not finite.
+ * With no row, adds the inputs' names. `add_text` writes names and levels, and must quote them. */
+void kpca_coding_spell_row(kpca_text *line, const kpca_coding *coding, const kpca_view *row,
+                           void (*add_text)(kpca_text *line, const char *text));
+
+void kpca_coded_column_free(kpca_coded_column *column);
+void kpca_coding_free(kpca_coding *coding);
+
+/* As they stand in JSON. The order that is left to the guess is "". */
+const char *kpca_column_kind_name(kpca_column_kind kind);
+const char *kpca_date_order_name(kpca_date_order order);
+
+/* Appends the coding as one line of JSON; docs/model-file.md lists the keys. */
+void kpca_coding_to_json(kpca_text *json, const kpca_coding *coding);
+
+/* The coding of a model whose matrix has `width` columns. `json` may be NULL, and a column needs
+ * only its name. Where it lists no inputs, they are numbers named x1, x2, ...; where it says
+ * nothing of targets, there are `targets` numeric ones. KPCA_ERR_INPUT if it is not valid. */
+kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, size_t width,
+                                  size_t targets, kpca_error *err);
+
+#endif
