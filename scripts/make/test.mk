@@ -94,9 +94,12 @@ $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/harness.o $(IN
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(PROGRAM_LIBS)
 
 # ROUTES=source picks among the routes that tests/install/every_route.sh lists.
-.PHONY: install-check release-check
+.PHONY: install-check blas-check release-check
 install-check:
 	BUILD='$(BUILD)' tests/install/every_route.sh $(ROUTES)
+
+blas-check: $(PROGRAM)
+	+KPCA_PROGRAM='$(abspath $(PROGRAM))' tests/install/every_blas.sh
 
 # What takes too long for CI. One after another, since each uses all the cores.
 release-check:

@@ -1,6 +1,7 @@
 #include "base/runtime.h"
 
 #include "base/blas.h"
+#include "base/blas_memory.h"
 #include "base/blas_threads.h"
 #include "base/machine.h"
 #include "base/matrix.h"
@@ -10,6 +11,7 @@
 
 struct kpca_call {
     kpca_blas_limit blas_limit;
+    size_t reserved_buffers;
     atomic_bool cancelled;
     kpca_error *err;
 };
@@ -27,16 +29,22 @@ kpca_runtime kpca_runtime_new(size_t threads)
 kpca_status kpca_runtime_begin(kpca_runtime *runtime, size_t threads, kpca_error *err)
 {
     *runtime = kpca_runtime_new(threads);
-    const kpca_status status = kpca_blas_check(kpca_blas_in_use(), err);
+    size_t reserved = 0;
+    kpca_status status = kpca_blas_check(kpca_blas_in_use(), err);
+    if (status == KPCA_OK) {
+        status = kpca_blas_reserve(&runtime->threads, &reserved, err);
+    }
     if (status != KPCA_OK) {
         return status;
     }
     runtime->call = kpca_alloc(1, sizeof *runtime->call);
     if (!runtime->call) {
+        kpca_blas_release(reserved);
         return kpca_out_of_memory(err);
     }
-    runtime->call->err = err;
     runtime->call->blas_limit = kpca_blas_limit_threads(runtime->threads);
+    runtime->call->reserved_buffers = reserved;
+    runtime->call->err = err;
     return KPCA_OK;
 }
 
@@ -44,6 +52,7 @@ void kpca_runtime_end(kpca_runtime *runtime)
 {
     if (runtime->call) {
         kpca_blas_lift_limit(runtime->call->blas_limit);
+        kpca_blas_release(runtime->call->reserved_buffers);
         free(runtime->call);
         runtime->call = NULL;
     }

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "cli/blas_setup.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -7,7 +8,6 @@
 #include "cli/settings.h"
 #include "cli/signals.h"
 
-#include <cblas.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,10 +56,7 @@ static kpca_status run_command(kpca_invocation *call, kpca_error *err)
         return status;
     }
     const size_t threads = (size_t)kpca_number_or(arguments, KPCA_OPT_THREADS, 0);
-    if (threads > 0) {
-        openblas_set_num_threads((int)threads);
-    }
-    status = kpca_runtime_begin(&call->runtime, threads, err);
+    status = kpca_command_runtime_begin(&call->runtime, threads, err);
     if (status == KPCA_OK) {
         if (wants_progress_bar(arguments)) {
             kpca_progress_bar_start(&call->runtime);
@@ -84,10 +81,10 @@ int kpca_cli_run(int argc, const char *const *argv)
         status = kpca_print(&call.output, &err);
     }
     kpca_text_free(&call.output);
+    kpca_print_notes(&call.notes, kpca_given(&call.arguments, KPCA_OPT_QUIET));
     if (status != KPCA_OK) {
         kpca_print_error(&err);
         return status == KPCA_ERR_USAGE ? EXIT_USAGE : EXIT_FAILED;
     }
-    kpca_print_notes(&call.notes, kpca_given(&call.arguments, KPCA_OPT_QUIET));
     return EXIT_DONE;
 }

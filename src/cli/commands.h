@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 
-/* One run of the program. The output and the notes are printed once the command has succeeded. */
+/* One run of the program. The output is printed if the command succeeds, the notes in any case. */
 typedef struct {
     kpca_arguments arguments;
     kpca_runtime runtime;

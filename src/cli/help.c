@@ -1,9 +1,8 @@
 #include "cli/help.h"
 
+#include "cli/blas_setup.h"
 #include "cli/layout.h"
 #include "kernel/vector.h"
-
-#include <cblas.h>
 
 enum {
     HELP_WIDTH = 80,
@@ -70,7 +69,6 @@ void kpca_add_help(kpca_text *text, kpca_command_id command)
 void kpca_add_version(kpca_text *text)
 {
     kpca_text_printf(text, KPCA_PROGRAM_NAME " %s\n", kpca_version());
-    kpca_text_printf(text, "BLAS: %s\n", openblas_get_config());
-    kpca_text_printf(text, "BLAS core: %s\n", openblas_get_corename());
+    kpca_add_blas_lines(text);
     kpca_text_printf(text, "vector path: %s\n", kpca_vector_path_in_use()->name);
 }

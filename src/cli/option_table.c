@@ -123,7 +123,9 @@ const kpca_option kpca_option_table[] = {
      .help = "print the summary as JSON in place of the text"},
 
     {KPCA_OPT_THREADS, ALL, KPCA_GROUP_GENERAL, KPCA_VALUE_WHOLE, "threads", "N",
-     .help = "how many to use", .fallback = "all the cores allowed", .least = 1, .most = INT_MAX},
+     .help = "how many to use",
+     .fallback = "all the cores allowed, up to OMP_NUM_THREADS and OPENBLAS_NUM_THREADS",
+     .least = 1, .most = INT_MAX},
     {KPCA_OPT_QUIET, ALL, KPCA_GROUP_GENERAL, KPCA_VALUE_NONE, "quiet",
      .help = "no progress and no notes; warnings and errors stay"},
     {KPCA_OPT_HELP, ALL, KPCA_GROUP_GENERAL, KPCA_VALUE_NONE, "help",

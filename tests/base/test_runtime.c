@@ -1,3 +1,5 @@
+#include "base/blas.h"
+#include "base/blas_threads.h"
 #include "base/runtime.h"
 #include "support/check.h"
 
@@ -15,12 +17,19 @@ typedef struct {
     int blas_threads[ITEMS];
 } tally;
 
+/* What a BLAS call from this thread would use. */
+static int own_blas_threads(void)
+{
+    return openblas_get_parallel() == KPCA_BLAS_OPENMP ? (int)kpca_blas_threads()
+                                                       : openblas_get_num_threads();
+}
+
 static kpca_status count_range(void *shared, const kpca_task *task)
 {
     tally *seen = shared;
     for (size_t i = task->first; i < task->first + task->count; i++) {
         seen->visits[i] += task->count <= MOST;
-        seen->blas_threads[i] = openblas_get_num_threads();
+        seen->blas_threads[i] = own_blas_threads();
     }
     return KPCA_OK;
 }
@@ -45,13 +54,13 @@ static void blas_stands_back_while_our_threads_run(void **state)
 {
     (void)state;
     openblas_set_num_threads(2);
-    const int before = openblas_get_num_threads();
+    const int before = own_blas_threads();
     const kpca_runtime runtime = kpca_runtime_new(2);
     tally seen = {0};
     assert_ok(kpca_parallel_ranges(&runtime, ITEMS, MOST, count_range, &seen, NULL));
     assert_int_equal(seen.blas_threads[0], 1);
     assert_int_equal(seen.blas_threads[ITEMS - 1], 1);
-    assert_int_equal(openblas_get_num_threads(), before);
+    assert_int_equal(own_blas_threads(), before);
 }
 
 static kpca_status fail_seventh(void *shared, const kpca_task *task)

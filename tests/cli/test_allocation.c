@@ -100,8 +100,9 @@ static uint64_t run_unharmed(const char *const *arguments, outcome *result)
 
 static bool is_clean_failure(const outcome *result)
 {
-    const char *newline = strchr(result->err, '\n');
-    return result->status == 1 && strstr(result->err, "memory") && newline && newline[1] == '\0';
+    const char *message = after_notes(result->err);
+    const char *newline = strchr(message, '\n');
+    return result->status == 1 && strstr(message, "memory") && newline && newline[1] == '\0';
 }
 
 /* `earlier` leaves the files in the folder `kept` that a failure must spare. Every seventh failure

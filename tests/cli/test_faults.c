@@ -150,6 +150,16 @@ static void bad_data_leave_the_earlier_model_and_no_folder(void **state)
     assert_refused(run_kpca("predict", "m", "word.csv"), 1, "line 4");
 }
 
+/* They often explain the failure. */
+static void notes_are_printed_before_an_error(void **state)
+{
+    (void)state;
+    const run_result result =
+        run_kpca("fit", "absent.csv", "--model=m", "--kernel=linear", "--sigma=2");
+    assert_refused(result, 1, "absent.csv");
+    assert_contains(result.err, "warning [option_ignored]");
+}
+
 #define model_test(test) cmocka_unit_test_setup_teardown(test, with_a_model, scratch_teardown)
 
 int main(void)
@@ -162,6 +172,7 @@ int main(void)
         model_test(an_unwritable_output_is_refused_before_any_work),
         model_test(a_model_replaces_no_table_and_no_read_only_model),
         model_test(bad_data_leave_the_earlier_model_and_no_folder),
+        model_test(notes_are_printed_before_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

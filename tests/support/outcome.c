@@ -8,11 +8,21 @@
 #include <unistd.h>
 #include <zlib.h>
 
+const char *after_notes(const char *err)
+{
+    while ((strncmp(err, "note [", 6) == 0 || strncmp(err, "warning [", 9) == 0) &&
+           strchr(err, '\n')) {
+        err = strchr(err, '\n') + 1;
+    }
+    return err;
+}
+
 void check_refused(run_result result, int status, const char *part, const char *file, int line)
 {
     (void)check_status(result, status, file, line);
-    check_contains(result.err, part, file, line);
-    const char *newline = strchr(result.err, '\n');
+    const char *message = after_notes(result.err);
+    check_contains(message, part, file, line);
+    const char *newline = strchr(message, '\n');
     if (result.out[0] != '\0' || !newline || newline[1] != '\0') {
         print_error("expected one line on stderr alone, not:\n%s%s", result.out, result.err);
         _fail(file, line);

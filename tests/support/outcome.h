@@ -8,8 +8,12 @@
 
 #define scratch_test(test) cmocka_unit_test_setup_teardown(test, scratch_setup, scratch_teardown)
 
-/* The run ended with this status, nothing on stdout, and one line on stderr that holds `part`. */
+/* The run ended with this status, nothing on stdout, and on stderr any notes and warnings, then
+ * one line that holds `part`. */
 #define assert_refused(result, status, part) check_refused(result, status, part, __FILE__, __LINE__)
+
+/* What stderr holds after its leading notes and warnings. */
+const char *after_notes(const char *err);
 
 void check_refused(run_result result, int status, const char *part, const char *file, int line);
 
