@@ -60,30 +60,6 @@ void kpca_text_free(kpca_text *text)
     *text = (kpca_text){0};
 }
 
-size_t kpca_decode_utf8(const char *bytes, size_t available, uint32_t *code)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char lead = (unsigned char)bytes[0];
-    *code = lead;
-    if (lead < 0x80) {
-        return 1;
-    }
-    const size_t length = 2U + (lead >= 0xE0) + (lead >= 0xF0);
-    if (lead < 0xC2 || lead > 0xF4 || length > available) {
-        return 0;
-    }
-    *code &= 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        const unsigned char next = (unsigned char)bytes[i];
-        if ((next & 0xC0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (next & 0x3FU);
-    }
-    const bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
 void kpca_format_bounded(char *buffer, size_t size, const char *format, va_list arguments)
 {
     const int length = vsnprintf(buffer, size, format, arguments);

@@ -20,10 +20,6 @@ void kpca_text_add(kpca_text *text, const char *string);
 void kpca_text_printf(kpca_text *text, const char *format, ...) KPCA_PRINTF(2);
 void kpca_text_free(kpca_text *text);
 
-/* The length of the UTF-8 character at `bytes`, or 0 if it is invalid or longer than `available`.
- */
-size_t kpca_decode_utf8(const char *bytes, size_t available, uint32_t *code);
-
 /* vsnprintf that never cuts a UTF-8 character in half. */
 void kpca_format_bounded(char *buffer, size_t size, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));

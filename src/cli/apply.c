@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/settings.h"
 #include "csv/wording.h"
+#include "report/escape.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -22,7 +23,8 @@ typedef struct {
     const kpca_application *application;
     const kpca_loaded_model *loaded;
     const kpca_runtime *runtime;
-    kpca_matrix results;           /* Of the batch in hand. */
+    kpca_row_batch batch;
+    kpca_matrix results;           /* Of the batch. */
     kpca_text pieces[MOST_PIECES]; /* Its lines, formatted side by side. */
     size_t piece_count;
     failed_rows incomplete, overflowed;
@@ -74,6 +76,14 @@ static void note_failed_rows(const streaming *s, kpca_notes *notes)
     }
 }
 
+static void add_kept(kpca_text *text, const char *const *cells, size_t count)
+{
+    for (size_t k = 0; k < count; k++) {
+        kpca_add_csv_field(text, cells[k]);
+        kpca_text_append(text, ",", 1);
+    }
+}
+
 static kpca_status format_piece(void *shared, const kpca_task *task)
 {
     streaming *s = shared;
@@ -82,6 +92,7 @@ static kpca_status format_piece(void *shared, const kpca_task *task)
     const size_t end = (task->index + 1) * s->results.rows / s->piece_count;
     for (size_t i = task->index * s->results.rows / s->piece_count; i < end; i++) {
         const kpca_view row = kpca_view_rows(kpca_view_of(&s->results), i, 1);
+        add_kept(&text, s->batch.kept + i * s->batch.kept_count, s->batch.kept_count);
         s->application->add_row(&text, s->loaded, isnan(row.data[0]) ? NULL : &row);
         kpca_text_append(&text, "\n", 1);
     }
@@ -100,8 +111,9 @@ static kpca_status print_results(streaming *s, kpca_error *err)
     return status;
 }
 
-static kpca_status process_batch(streaming *s, const kpca_row_batch *batch, kpca_error *err)
+static kpca_status process_batch(streaming *s, kpca_error *err)
 {
+    const kpca_row_batch *batch = &s->batch;
     const kpca_application *application = s->application;
     kpca_status status = kpca_model_apply(s->loaded->model, application->output, batch->x,
                                           s->runtime, &s->results, err);
@@ -120,6 +132,7 @@ static kpca_status process_batch(streaming *s, const kpca_row_batch *batch, kpca
 static kpca_status print_header(const streaming *s, kpca_error *err)
 {
     kpca_text header = {0};
+    add_kept(&header, s->batch.kept_names, s->batch.kept_count);
     s->application->add_header(&header, s->loaded);
     kpca_text_add(&header, "\n");
     const kpca_status status = kpca_print(&header, err);
@@ -137,16 +150,15 @@ static kpca_status process_stream(kpca_invocation *call, const kpca_application 
     silent.progress = NULL;
     streaming s = {.application = application, .loaded = loaded, .runtime = &silent};
 
-    kpca_row_batch batch;
-    kpca_status status = kpca_row_stream_next(stream, &batch, err);
+    kpca_status status = kpca_row_stream_next(stream, &s.batch, err);
     if (status == KPCA_OK) { /* A file refused at its first rows leaves no output at all. */
         status = print_header(&s, err);
     }
-    while (status == KPCA_OK && batch.x.rows > 0) {
-        status = process_batch(&s, &batch, err);
+    while (status == KPCA_OK && s.batch.x.rows > 0) {
+        status = process_batch(&s, err);
         if (status == KPCA_OK) {
-            kpca_progress(&stage, batch.done);
-            status = kpca_row_stream_next(stream, &batch, err);
+            kpca_progress(&stage, s.batch.done);
+            status = kpca_row_stream_next(stream, &s.batch, err);
         }
     }
     for (size_t i = 0; i < MOST_PIECES; i++) {
@@ -173,7 +185,7 @@ kpca_status kpca_apply(kpca_invocation *call, const kpca_application *applicatio
     }
     if (status == KPCA_OK) {
         status = kpca_row_stream_open(&stream, arguments->operands[1], &dialect, &loaded.coding,
-                                      NULL, &call->notes, err);
+                                      arguments->values[KPCA_OPT_KEEP].text, &call->notes, err);
     }
     if (status == KPCA_OK) {
         status = process_stream(call, application, &loaded, stream, err);

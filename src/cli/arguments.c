@@ -86,9 +86,13 @@ static kpca_status scan_option(scanner *s, const char *word, kpca_error *err)
         text = *s->next++;
     }
     /* Elsewhere the last value wins; here that would silently undo part of a list. */
-    if (option->kind == KPCA_VALUE_COLUMN_LIST && kpca_given(s->arguments, option->id)) {
+    const bool again = kpca_given(s->arguments, option->id);
+    if (again && (option->kind == KPCA_VALUE_COLUMN_LIST || option->kind == KPCA_VALUE_LIST)) {
         return kpca_fail(err, KPCA_ERR_USAGE, "--%s is given twice; give it once, as --%s A,B",
                          option->name, option->name);
+    }
+    if (again && !kpca_given_as(s->arguments, option->id, text)) {
+        s->arguments->repeated[option->id] = option;
     }
     s->arguments->values[option->id].text = text;
     return KPCA_OK;

@@ -10,6 +10,7 @@ typedef struct {
     kpca_command_id command;
     const char *operands[KPCA_MAX_OPERANDS];
     kpca_value values[KPCA_OPTION_IDS];
+    const kpca_option *repeated[KPCA_OPTION_IDS]; /* Given with two values; the last one counts. */
 } kpca_arguments;
 
 /* Fails only with KPCA_ERR_USAGE. After --help or --version, values and operands go unchecked. */

@@ -5,14 +5,17 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
-/* Terminal columns of UTF-8. From U+3000 on, most characters take two. */
+/* Terminal columns of UTF-8: two for a wide character, and none for a combining one. */
 static size_t columns_of(const char *bytes, size_t length)
 {
     size_t columns = 0;
-    for (size_t i = 0; i < length; i++) {
-        const unsigned char byte = (unsigned char)bytes[i];
-        columns += (size_t)((byte & 0xC0) != 0x80) + (size_t)(byte >= 0xE3);
+    for (const char *end = bytes + length; bytes < end;) {
+        int32_t code = 0;
+        const ptrdiff_t step = utf8proc_iterate((const uint8_t *)bytes, end - bytes, &code);
+        columns += step > 0 ? (size_t)utf8proc_charwidth(code) : 1;
+        bytes += step > 0 ? step : 1;
     }
     return columns;
 }

@@ -8,7 +8,8 @@ enum {
     FIT = 1U << KPCA_FIT,
     LEARNERS = ANALYZE | FIT,
     SOLVERS = EXPERIMENT | LEARNERS,
-    READERS = LEARNERS | 1U << KPCA_PREDICT | 1U << KPCA_TRANSFORM,
+    APPLIERS = 1U << KPCA_PREDICT | 1U << KPCA_TRANSFORM,
+    READERS = LEARNERS | APPLIERS,
     ALL = (1U << KPCA_COMMANDS) - 1
 };
 
@@ -110,7 +111,16 @@ const kpca_option kpca_option_table[] = {
      .help = "lines to pass over first", .fallback = "0", .most = KPCA_LARGEST_WHOLE},
     {KPCA_OPT_DATE_ORDER, READERS, KPCA_GROUP_READER, KPCA_VALUE_WORD, "date-order", "ORDER",
      .help = "dmy or mdy, for 01/02/2020", .fallback = "guessed", .words = WORDS("dmy", "mdy")},
+    {KPCA_OPT_ENCODING, READERS, KPCA_GROUP_READER, KPCA_VALUE_NAME, "encoding", "NAME",
+     .help = "the text's encoding, by any name that iconv knows, such as cp1251",
+     .fallback = "UTF-8, else Windows-1252"},
+    {KPCA_OPT_MISSING, READERS, KPCA_GROUP_READER, KPCA_VALUE_LIST, "missing", "A,B",
+     .help = "more cells that mean a missing value, such as -999,ND; a model remembers them"},
+    {KPCA_OPT_TRANSPOSE, READERS, KPCA_GROUP_READER, KPCA_VALUE_NONE, "transpose",
+     .help = "the samples are the columns, as spectrometers save them"},
 
+    {KPCA_OPT_KEEP, APPLIERS, KPCA_GROUP_OUTPUT, KPCA_VALUE_COLUMN_LIST, "keep", "A,B",
+     .help = "copy these columns of DATA, such as an ID, to the front of each row"},
     {KPCA_OPT_MODEL, FIT, KPCA_GROUP_OUTPUT, KPCA_VALUE_FILE, "model", "FILE",
      .help = "where to save the model; required"},
     {KPCA_OPT_OUT, EXPERIMENT, KPCA_GROUP_OUTPUT, KPCA_VALUE_DIRECTORY, "out", "DIR",

@@ -1,5 +1,7 @@
 #include "cli/settings.h"
 
+#include "csv/wording.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -91,12 +93,32 @@ static const char *contradiction(const kpca_arguments *a)
     return NULL;
 }
 
+/* Scripts often override an earlier value. But someone who names two columns may think that both
+ * count, and an earlier target would become an input. */
+static void warn_of_repeated_columns(const kpca_arguments *a, kpca_notes *notes)
+{
+    kpca_listing used = {0};
+    for (kpca_option_id id = 0; id < KPCA_OPTION_IDS; id++) {
+        const kpca_option *option = a->repeated[id];
+        if (option && option->kind == KPCA_VALUE_COLUMN) {
+            kpca_listing_add(&used, "--%s %s", option->name, kpca_quoted(a->values[id].text).text);
+        }
+    }
+    if (used.count > 0) {
+        kpca_notes_add(notes, KPCA_WARNING, "repeated_option",
+                       "only the last value of a repeated option counts: %s; the columns named "
+                       "before are inputs, unless --ignore names them",
+                       used.text);
+    }
+}
+
 kpca_status kpca_settings_check(const kpca_arguments *arguments, kpca_notes *notes, kpca_error *err)
 {
     const char *message = contradiction(arguments);
     if (message) {
         return kpca_fail(err, KPCA_ERR_USAGE, "%s", message);
     }
+    warn_of_repeated_columns(arguments, notes);
     const kpca_kernel_type kernel = kernel_of(arguments);
     const bool sigma = kpca_number_or(arguments, KPCA_OPT_SIGMA, 0) > 0;
     if (!kpca_kernel_has_width(kernel) && (sigma || kpca_given(arguments, KPCA_OPT_PSI_WIDTH))) {
@@ -172,7 +194,10 @@ kpca_dialect kpca_dialect_settings(const kpca_arguments *arguments)
 {
     kpca_dialect dialect = {.delimiter = character_of(arguments->values[KPCA_OPT_DELIMITER].text),
                             .decimal = character_of(arguments->values[KPCA_OPT_DECIMAL].text),
-                            .skip = size_or(arguments, KPCA_OPT_SKIP, 0)};
+                            .skip = size_or(arguments, KPCA_OPT_SKIP, 0),
+                            .encoding = arguments->values[KPCA_OPT_ENCODING].text,
+                            .missing = arguments->values[KPCA_OPT_MISSING].text,
+                            .transpose = kpca_given(arguments, KPCA_OPT_TRANSPOSE)};
     if (kpca_given(arguments, KPCA_OPT_HEADER)) {
         dialect.header = KPCA_HEADER_YES;
     } else if (kpca_given(arguments, KPCA_OPT_NO_HEADER)) {

@@ -81,7 +81,7 @@ static bool is_of_kind(const kpca_option *option, kpca_value *value, char *kind,
         (void)snprintf(kind, size, "one punctuation mark");
         return can_separate_fields(text);
     default:
-        (void)snprintf(kind, size, "a name");
+        (void)snprintf(kind, size, option->kind == KPCA_VALUE_LIST ? "a list" : "a name");
         return text[0] != '\0';
     }
 }

@@ -1,338 +1,255 @@
-#include "csv/date.h"
+/* Which format a date has. The C library reads it, and knows the calendar. */
+#include "csv/field.h"
 
-#include "csv/number.h"
 #include "csv/unicode.h"
 
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <time.h>
 
 enum {
-    SECONDS_PER_DAY = 86400
+    DAY = 86400
 };
 
-/* A number, or a month's name, which has no digits. */
-typedef struct {
-    int value, digits;
-} part;
+/* Where the format ends in the text, or NULL. */
+static const char *scan(const char *text, const char *format, struct tm *parts)
+{
+    return strptime_l(text, format, parts, newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
 
+/* Whether the text starts with this shape, in which 9 stands for any digit. */
+static bool has_shape(const char *text, const char *shape)
+{
+    for (; *shape == '9' ? kpca_is_digit(*text) : *shape && *text == *shape; shape++) {
+        text++;
+    }
+    return *shape == '\0';
+}
+
+static bool starts_clock(const char *text)
+{
+    return has_shape(text, "99:") || has_shape(text, "9:");
+}
+
+/* Passes over spaces, and then over the word if it follows in any case. */
+static bool take_word(const char **at, const char *word)
+{
+    *at += strspn(*at, " ");
+    const bool found = **at && strncasecmp(*at, word, strlen(word)) == 0;
+    *at += found ? strlen(word) : 0;
+    return found;
+}
+
+/* 9:05, 09:05:30.25 or 9:05 PM; as in file names, 09-05-30; if `compact`, 090530 and 0905. */
+static const char *read_clock(const char *at, bool compact, double *seconds)
+{
+    static const char *const formats[][2] = {
+        {"24:99:99", "24:%M:%S"}, {"24:99", "24:%M"},   {"99:99:99", "%T"},
+        {"9:99:99", "%T"},        {"99:99", "%R"},      {"9:99", "%R"},
+        {"99-99-99", "%H-%M-%S"}, {"999999", "%H%M%S"}, {"9999", "%H%M"}};
+    const size_t count = sizeof formats / sizeof *formats - (compact ? 0 : 2);
+    size_t k = 0;
+    while (k < count && !has_shape(at, formats[k][0])) {
+        k++;
+    }
+    struct tm parts = {.tm_hour = 24};
+    const char *end = k < count ? scan(at, formats[k][1], &parts) : NULL;
+    if (!end || end != at + strlen(formats[k][0])) {
+        return NULL;
+    }
+    kpca_number fraction = {0};
+    if ((*end == '.' || *end == ',') && kpca_is_digit(end[1]) && end - at > 5) {
+        end = kpca_scan_number(end, *end, &fraction);
+    }
+    const bool pm = end && take_word(&end, "pm"), halved = pm || (end && take_word(&end, "am"));
+    const int hours = halved ? parts.tm_hour % 12 + 12 * pm : parts.tm_hour;
+    *seconds = 3600 * hours + 60 * parts.tm_min + parts.tm_sec + fraction.value;
+    return (halved && parts.tm_hour > 12) || fraction.value > 1 ? NULL : end;
+}
+
+/* Z, UTC, +01:30 or GMT+1, or nothing. */
+static const char *read_zone(const char *at, double *seconds)
+{
+    struct tm parts = {0};
+    (void)(take_word(&at, "utc") || take_word(&at, "gmt") || take_word(&at, "z"));
+    if ((*at == '+' || *at == '-') && kpca_digit_run(at + 1) == 1) { /* %z needs two digits. */
+        const char sign = *at;
+        at = scan(at + 1, at[2] == ':' ? "%R" : "%H", &parts);
+        parts.tm_gmtoff = (sign == '-' ? -60L : 60L) * (60 * parts.tm_hour + parts.tm_min);
+    } else if (*at == '+' || *at == '-') {
+        at = scan(at, "%z", &parts);
+    }
+    *seconds -= (double)parts.tm_gmtoff;
+    (void)(at && (take_word(&at, "utc") || take_word(&at, "gmt")));
+    return fabs((double)parts.tm_gmtoff) < 15 * 3600 ? at : NULL;
+}
+
+/* The parts of a day, each followed by a space, and a letter for each: Y for four digits, 2 for two
+ * digits, 1 for one, and b for a name. */
 typedef struct {
-    part parts[3];
-    int count;
+    char text[48], shape[4];
     char separator; /* The first one. */
-    double clock;   /* Seconds since midnight in UTC. */
-} spelling;
+} day_parts;
 
-static bool take(const char **at, const char *text)
+static const char *add_part(day_parts *day, const char *at)
 {
-    const size_t length = kpca_prefix(*at, text);
-    *at += length;
-    return length > 0;
-}
-
-static void skip_any(const char **at, const char *characters)
-{
-    for (const char *c = characters; *c != '\0';) {
-        const bool found = **at == *c;
-        *at += found;
-        c = found ? characters : c + 1;
-    }
-}
-
-static part take_digits(const char **at, int most)
-{
-    part number = {0};
-    for (; number.digits < most && kpca_is_digit(**at); (*at)++) {
-        number.value = 10 * number.value + (**at - '0');
-        number.digits++;
-    }
-    return number;
-}
-
-/* The place, from 1, of the name that is spelled here in full or by three letters or more. */
-static int take_name(const char **at, const char *const *names)
-{
-    size_t length = 0;
-    while (kpca_is_letter((*at)[length])) {
+    size_t length = kpca_digit_run(at);
+    const bool is_name = length == 0;
+    while (is_name && kpca_is_letter(at[length])) {
         length++;
     }
-    for (int i = 0; length > 0 && names[i]; i++) {
-        size_t same = 0;
-        while (same < length && ((*at)[same] | 0x20) == names[i][same]) {
-            same++;
-        }
-        if (same == length && (length >= 3 || names[i][length] == '\0')) {
-            *at += length;
-            return i + 1;
-        }
+    if (length == 0 || length > (is_name ? 9U : 4U) || strlen(day->shape) == 3) {
+        return NULL;
     }
-    return 0;
-}
-
-static bool take_zone(const char **at, double *clock)
-{
-    static const char *const universal[] = {"z", "utc", "gmt", NULL};
-    skip_any(at, " ");
-    (void)take_name(at, universal);
-    const char sign = **at;
-    if (sign != '+' && sign != '-') {
-        return true;
-    }
-    (*at)++;
-    const part hours = take_digits(at, 2);
-    (void)take(at, ":");
-    const part minutes = take_digits(at, 2);
-    *clock -= (sign == '-' ? -60 : 60) * (60 * hours.value + minutes.value);
-    skip_any(at, " ");
-    (void)take_name(at, universal);
-    return hours.digits > 0 && hours.value <= 14 && minutes.value < 60;
-}
-
-static double take_fraction(const char **at)
-{
-    kpca_number fraction = {0};
-    const char *end = **at == '.' || **at == ',' ? kpca_scan_number(*at, **at, &fraction) : NULL;
-    if (!end || fraction.value > 1) {
-        return 0;
-    }
-    *at = end;
-    return fraction.value;
-}
-
-/* 9:05, 09:05:30.25, 9:05 PM, 09:05+01:00; if `compact`, also 090530. */
-static bool take_clock(const char **at, const char *separator, bool compact, double *clock)
-{
-    static const char *const halves[] = {"am", "pm", NULL};
-    part hours = take_digits(at, 2), seconds = {0};
-    if (hours.digits == 0 || !(take(at, separator) || compact)) {
-        return false;
-    }
-    const part minutes = take_digits(at, 2);
-    double fraction = 0;
-    if (take(at, separator) || (compact && kpca_is_digit(**at))) {
-        seconds = take_digits(at, 2);
-        fraction = take_fraction(at);
-        if (seconds.digits != 2) {
-            return false;
+    char *end = strchr(day->text, '\0');
+    memcpy(end, at, length);
+    end[is_name && length == 4 && strncasecmp(at, "sept", 4) == 0 ? 3 : length] = ' ';
+    end[length] = ' ';
+    day->shape[strlen(day->shape)] = "b12?Y"[is_name ? 0 : length];
+    static const char *const endings[] = {"st", "nd", "rd", "th", "年", "月", "日"};
+    at += length;
+    for (size_t k = 0; k < sizeof endings / sizeof *endings; k++) {
+        const size_t size = strlen(endings[k]);
+        if ((*at | 0x20) == (*endings[k] | 0x20) && strncasecmp(at, endings[k], size) == 0) {
+            day->separator = (char)(size > 2 ? '-' : day->separator);
+            return at + size;
         }
     }
-    skip_any(at, " ");
-    const int half = take_name(at, halves);
-    if (minutes.digits != 2 || minutes.value > 59 || seconds.value > 60 ||
-        hours.value > (half ? 12 : 24)) {
-        return false;
+    return at;
+}
+
+/* Returns what follows the day, or NULL. */
+static const char *split_day(day_parts *day, const char *at)
+{
+    const char *past_weekday = kpca_is_letter(*at) ? scan(at, "%a", &(struct tm){0}) : NULL;
+    if (past_weekday) { /* Also Tues and Thurs. */
+        at = past_weekday + strspn(past_weekday, "rs,. ");
     }
-    hours.value = half ? hours.value % 12 + 12 * (half - 1) : hours.value;
-    *clock = 3600 * hours.value + 60 * minutes.value + seconds.value + fraction;
-    return true;
-}
-
-static bool starts_clock(const char *at)
-{
-    const size_t digits = kpca_digit_run(at);
-    return digits >= 1 && digits <= 2 && at[digits] == ':';
-}
-
-static bool take_part(const char **at, spelling *date)
-{
-    static const char *const months[] = {"january",  "february", "march",  "april",     "may",
-                                         "june",     "july",     "august", "september", "october",
-                                         "november", "december", NULL};
-    static const char *const ordinals[] = {"st", "nd", "rd", "th", NULL};
-    part next = take_digits(at, 4);
-    if (next.digits > 0) {
-        (void)take_name(at, ordinals);
-    } else {
-        next.value = take_name(at, months);
+    if (has_shape(at, "99999999T") || has_shape(at, "9999:99:99")) { /* ISO 8601 and Exif. */
+        const size_t gap = at[4] == ':';
+        *day = (day_parts){.shape = "Y22", .separator = '-'};
+        (void)snprintf(day->text, sizeof day->text, "%.4s %.2s %.2s ", at, at + 4 + gap,
+                       at + 6 + 2 * gap);
+        return at + 8 + 2 * gap;
     }
-    date->parts[date->count++] = next;
-    return (next.digits > 0 || next.value > 0) && !(next.digits > 0 && kpca_is_digit(**at));
-}
-
-static bool take_calendar(const char **at, spelling *date)
-{
-    while (take_part(at, date)) {
-        const char *next = *at;
-        const bool east_asian = take(&next, "年") || take(&next, "月") || take(&next, "日");
-        if (east_asian) {
-            *at = next;
+    while ((at = add_part(day, at)) != NULL) {
+        const char *next = at + strspn(at, "-/., ");
+        day->separator = (char)(day->shape[1] || day->separator ? day->separator : *at);
+        if (day->shape[2] || *next == '\0' || starts_clock(next)) {
+            return at;
         }
-        if (date->count == 1) {
-            date->separator = (char)(east_asian ? '-' : *next);
-        }
-        skip_any(&next, "-/., ");
-        if (date->count == 3 || *next == '\0' || starts_clock(next)) {
-            return date->count >= 2;
-        }
-        *at = next;
+        at = next;
     }
-    return false;
+    return NULL;
 }
 
-static bool read_spelling(const char *at, spelling *date)
+/* NaN unless the parts have this format, and the day exists. */
+static double midnight_of(const char *text, const char *format)
 {
-    static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                           "friday", "saturday", "sunday",    NULL};
-    if (take_name(&at, weekdays)) {
-        skip_any(&at, ",. ");
-    }
-    const bool compact = kpca_digit_run(at) == 8 && at[8] == 'T';
-    const bool exif =
-        kpca_digit_run(at) == 4 && at[4] == ':' && kpca_digit_run(at + 5) == 2 && at[7] == ':';
-    if (compact || exif) {
-        for (; date->count < 3; date->count++) {
-            skip_any(&at, ":");
-            date->parts[date->count] = take_digits(&at, date->count == 0 ? 4 : 2);
+    struct tm parts = {.tm_mday = 1};
+    const char *end = scan(text, format, &parts);
+    const int day = parts.tm_mday;
+    const double seconds = end && *end == '\0' ? (double)timegm(&parts) : NAN;
+    return parts.tm_mday == day && parts.tm_year > -1900 ? seconds : NAN;
+}
+
+/* 01/02/2024, or 01/02/24. */
+static double read_either_order(const day_parts *day, kpca_date_order *order, bool *ambiguous)
+{
+    const bool short_year = day->shape[2] == '2';
+    const double by_day = midnight_of(day->text, short_year ? "%d %m %y " : "%d %m %Y ");
+    const double by_month = midnight_of(day->text, short_year ? "%m %d %y " : "%m %d %Y ");
+    if (*order == KPCA_DATES_GUESS && !(isnan(by_day) && isnan(by_month))) {
+        if (day->separator == '-' && short_year) { /* 24-01-31 may start with the year. */
+            *ambiguous = true;
+        } else if (isnan(by_day) || isnan(by_month) || day->separator == '.') {
+            /* Dates with dots are day.month.year, unless they cannot be. */
+            *order = isnan(by_day) ? KPCA_DATES_MONTH_FIRST : KPCA_DATES_DAY_FIRST;
+        } else {
+            *ambiguous = by_day != by_month;
         }
-        date->separator = '-';
-    } else if (!take_calendar(&at, date)) {
-        return false;
     }
-    if (*at == '\0') {
-        return true;
-    }
-    skip_any(&at, "T_:, ");
-    const bool dashed = kpca_digit_run(at) == 2 && at[2] == '-' && kpca_digit_run(at + 3) == 2 &&
-                        at[5] == '-'; /* As in file names. */
-    if (!take_clock(&at, dashed ? "-" : ":", compact, &date->clock) ||
-        !take_zone(&at, &date->clock)) {
-        return false;
-    }
-    if (date->count == 2) { /* Wed Jan 31 12:00:00 2024 */
-        skip_any(&at, " ");
-        date->parts[date->count++] = take_digits(&at, 4);
-        return *at == '\0' && date->parts[2].digits == 4;
-    }
-    return *at == '\0';
+    return *order == KPCA_DATES_MONTH_FIRST || (!*order && isnan(by_day)) ? by_month : by_day;
 }
 
-/* Days from 1970 by Hinnant's days_from_civil, which counts years from March. */
-static bool to_seconds(part year, part month, part day, double *seconds)
+static double read_day(const day_parts *day, kpca_date_order *order, bool *ambiguous)
 {
-    static const int lengths[] = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    int y = year.value;
-    if (year.digits == 2) {
-        y += y < 69 ? 2000 : 1900; /* As POSIX does. */
+    static const char *const formats[][2] = {{"Y22 Y21 Y12 Y11", "%Y %m %d "},
+                                             {"Yb2 Yb1", "%Y %b %d "},
+                                             {"2bY 1bY", "%d %b %Y "},
+                                             {"2b2 1b2", "%d %b %y "},
+                                             {"b2Y b1Y", "%b %d %Y "},
+                                             {"b22 b12", "%b %d %y "},
+                                             {"Y2_", "%Y %m "},
+                                             {"2Y_", "%m %Y "},
+                                             {"Yb_", "%Y %b "},
+                                             {"bY_", "%b %Y "}};
+    const char *shape = day->shape;
+    const char key[] = {shape[0], shape[1], (char)(shape[2] ? shape[2] : '_'), '\0'};
+    const bool numeric = shape[0] != 'b' && shape[1] != 'b';
+    if (!shape[1] || (numeric && !strchr(shape[2] ? "-/." : "-/", day->separator))) {
+        return NAN;
     }
-    const int m = month.value, d = day.value;
-    const bool leap = y % 4 == 0 && (y % 100 != 0 || y % 400 == 0);
-    if ((year.digits != 2 && year.digits != 4) || y < 1 || month.digits > 2 || m < 1 || m > 12 ||
-        day.digits < 1 || day.digits > 2 || d < 1 || d > lengths[m - 1] - (m == 2 && !leap)) {
-        return false;
+    for (size_t k = 0; k < sizeof formats / sizeof *formats; k++) {
+        if (strstr(formats[k][0], key)) {
+            return midnight_of(day->text, formats[k][1]);
+        }
     }
-    y -= m <= 2;
-    const int day_of_year = (153 * (m > 2 ? m - 3 : m + 9) + 2) / 5 + d - 1;
-    const int days = 365 * y + y / 4 - y / 100 + y / 400 + day_of_year - 719468;
-    *seconds = days * (double)SECONDS_PER_DAY;
-    return true;
-}
-
-/* 2024-01, 01/2024 and January 2024 are the month's first day. */
-static bool read_month(const spelling *date, double *seconds)
-{
-    const bool year_first = date->parts[0].digits == 4;
-    const part year = date->parts[!year_first], month = date->parts[year_first];
-    const bool separated = date->separator == '-' || date->separator == '/';
-    return year.digits == 4 && (month.digits == 0 || (month.digits == 2 && separated)) &&
-           to_seconds(year, month, (part){1, 1}, seconds);
+    const bool year_last = strspn(shape, "12") >= 2 && (shape[2] == 'Y' || shape[2] == '2');
+    return year_last ? read_either_order(day, order, ambiguous) : NAN;
 }
 
 /* 2024Q1, 2024M01 and 2024-W05 are the period's first day. */
-static bool read_period(const char *at, double *seconds)
+static double read_period(const char *text)
 {
-    const part year = take_digits(&at, 4);
-    skip_any(&at, "- ");
-    const char letter = *at;
-    if (year.digits != 4 || !kpca_is_letter(letter)) {
-        return false;
+    const char *period = text + 4 + strspn(text + 4, "- ");
+    const bool quarter = has_shape(period, "Q9"), month = has_shape(period, "M99");
+    struct tm parts = {.tm_mday = 1};
+    if ((!quarter && !month && !has_shape(period, "W99")) || period[quarter ? 2 : 3] != '\0') {
+        return NAN;
     }
-    at++;
-    const part number = take_digits(&at, letter == 'Q' ? 1 : 2), first = {1, 1};
-    if (*at != '\0') {
-        return false;
+    const int number = (int)strtol(period + 1, NULL, 10);
+    (void)scan(text, "%Y", &parts);
+    if (quarter || month) {
+        parts.tm_mon = (quarter ? 3 : 1) * (number - 1);
+        return number >= 1 && parts.tm_mon < 12 ? (double)timegm(&parts) : NAN;
     }
-    if (letter == 'Q' || (letter == 'M' && number.digits == 2)) {
-        return to_seconds(year, (part){letter == 'Q' ? 3 * number.value - 2 : number.value, 2},
-                          first, seconds);
-    }
-    if (letter != 'W' || number.digits != 2 || number.value < 1 || number.value > 53 ||
-        !to_seconds(year, first, (part){4, 1}, seconds)) {
-        return false;
-    }
-
-    /* ISO week 1 has the 4th of January, and 1970 began on a Thursday. */
-    const int since_monday = ((int)(*seconds / SECONDS_PER_DAY) % 7 + 10) % 7;
-    *seconds += (7 * (number.value - 1) - since_monday) * (double)SECONDS_PER_DAY;
-    return true;
+    parts.tm_mday = 4; /* ISO weeks start on Monday, and the first has the 4th of January. */
+    const double fourth = (double)timegm(&parts);
+    const int days = 7 * (number - 1) - (parts.tm_wday + 6) % 7;
+    return number >= 1 && number <= 53 ? fourth + (double)DAY * days : NAN;
 }
 
-static kpca_date_result read_either_order(const spelling *date, kpca_date_order *order,
-                                          double *seconds)
+/* A day with or without a time. In Wed Jan 31 12:00:00 2024, the year comes last. */
+static double read_moment(const char *text, kpca_date_order *order, bool *ambiguous)
 {
-    const part *p = date->parts;
-    double day_first = 0, month_first = 0;
-    const bool by_day =
-        *order != KPCA_DATES_MONTH_FIRST && to_seconds(p[2], p[1], p[0], &day_first);
-    const bool by_month =
-        *order != KPCA_DATES_DAY_FIRST && to_seconds(p[2], p[0], p[1], &month_first);
-    if (!by_day && !by_month) {
-        return KPCA_NO_DATE;
+    day_parts day = {0};
+    double clock = 0;
+    const char *at = split_day(&day, text);
+    if (at && *at) {
+        at = read_clock(at + strspn(at, "T_:, "), has_shape(text, "99999999T"), &clock);
+        at = at ? read_zone(at, &clock) : NULL;
+        if (at && !day.shape[2]) {
+            at = has_shape(at, "9999") ? add_part(&day, at) : NULL;
+        }
     }
-    *seconds = by_day ? day_first : month_first;
-    if (*order != KPCA_DATES_GUESS) {
-        return KPCA_DATE;
-    }
-    if (date->separator == '-' && p[2].digits == 2) { /* 24-01-31 may start with the year. */
-        return KPCA_DATE_OF_EITHER_ORDER;
-    }
-    if (by_day != by_month) {
-        *order = by_day ? KPCA_DATES_DAY_FIRST : KPCA_DATES_MONTH_FIRST;
-    } else if (date->separator == '.') { /* Those who write points put the day first. */
-        *order = KPCA_DATES_DAY_FIRST;
-    } else if (day_first != month_first) {
-        return KPCA_DATE_OF_EITHER_ORDER;
-    }
-    return KPCA_DATE;
+    return at && *at == '\0' ? read_day(&day, order, ambiguous) + clock : NAN;
 }
 
-static kpca_date_result read_day(const spelling *date, kpca_date_order *order, double *seconds)
+bool kpca_read_date(kpca_field *field, const char *text, kpca_date_order *order)
 {
-    const part *p = date->parts;
-    const bool numeric = p[0].digits > 0 && p[1].digits > 0;
-    bool valid = false;
-    if (date->count == 2) {
-        valid = read_month(date, seconds);
-    } else if (numeric && date->separator != '-' && date->separator != '/' &&
-               date->separator != '.') {
-        valid = false;
-    } else if (p[0].digits == 4) {
-        valid = to_seconds(p[0], p[1], p[2], seconds);
-    } else if (p[0].digits == 0) {
-        valid = to_seconds(p[2], p[0], p[1], seconds);
-    } else if (p[1].digits == 0) {
-        valid = to_seconds(p[2], p[1], p[0], seconds);
-    } else {
-        return read_either_order(date, order, seconds);
-    }
-    return valid ? KPCA_DATE : KPCA_NO_DATE;
-}
-
-bool kpca_is_time_of_day(const char *text)
-{
-    return starts_clock(text);
-}
-
-kpca_date_result kpca_read_date(const char *text, kpca_date_order *order, double *seconds)
-{
+    double seconds = has_shape(text, "9999") ? read_period(text) : NAN;
     if (starts_clock(text)) {
-        return take_clock(&text, ":", false, seconds) && *text == '\0' ? KPCA_DATE : KPCA_NO_DATE;
+        const char *end = read_clock(text, false, &seconds);
+        field->time_of_day = end && *end == '\0';
+        seconds = field->time_of_day ? seconds : NAN;
+    } else if (isnan(seconds)) {
+        seconds = read_moment(text, order, &field->ambiguous);
     }
-    if (read_period(text, seconds)) {
-        return KPCA_DATE;
-    }
-    spelling date = {0};
-    if (!read_spelling(text, &date)) {
-        return KPCA_NO_DATE;
-    }
-    const kpca_date_result result = read_day(&date, order, seconds);
-    *seconds += date.clock;
-    return result;
+    field->value = isnan(seconds) ? 0 : seconds;
+    return !isnan(seconds);
 }

@@ -1,145 +1,156 @@
-#include "csv/decoder.h"
+#include "csv/input.h"
 
-#include "csv/signature.h"
 #include "csv/unicode.h"
 
 #include <errno.h>
 #include <string.h>
 
-kpca_status kpca_decoder_open(kpca_decoder *decoder, const char *path, kpca_error *err)
+/* iconv's name for UTF-16 or UTF-32 text; NULL for anything else. */
+static const char *wide_encoding(const char *bytes, size_t length)
 {
-    return kpca_source_open(&decoder->source, path, err);
+    if (length >= 4 && memcmp(bytes, "\xFF\xFE\0\0", 4) == 0) {
+        return "UTF-32LE";
+    }
+    if (length >= 4 && memcmp(bytes, "\0\0\xFE\xFF", 4) == 0) {
+        return "UTF-32BE";
+    }
+
+    /* Without a mark, UTF-16 shows in the zero half of each digit and delimiter. */
+    size_t little = 0, big = 0;
+    for (size_t i = 0; i + 1 < length; i += 2) {
+        little += bytes[i] >= '\t' && bytes[i + 1] == '\0';
+        big += bytes[i] == '\0' && bytes[i + 1] >= '\t';
+    }
+    if (kpca_prefix(bytes, "\xFF\xFE") || 4 * little > length) {
+        return "UTF-16LE";
+    }
+    return kpca_prefix(bytes, "\xFE\xFF") || 4 * big > length ? "UTF-16BE" : NULL;
 }
 
-static kpca_status need_converter(kpca_decoder *decoder, const char *encoding, kpca_error *err)
+/* A few control characters are dirt, and NULs may be padding. JSON and markup are text, but would
+ * pass for a table of words. */
+static bool is_text_table(const char *bytes, size_t length)
 {
-    if (!decoder->has_converter) {
-        decoder->converter = iconv_open("UTF-8", encoding);
-        decoder->has_converter = (intptr_t)decoder->converter != -1;
+    size_t nuls = 0, controls = 0;
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char byte = (unsigned char)bytes[i];
+        nuls += byte == 0;
+        controls += byte > 0 && byte < ' ' && !strchr("\t\n\f\r\x1B\x1F", byte);
     }
-    if (!decoder->has_converter) {
-        return kpca_fail(err, KPCA_ERR_IO, "%s: cannot load the decoder for %s; save it as UTF-8",
-                         decoder->source.name.text, encoding);
-    }
-    return KPCA_OK;
+    const bool nested = (bytes[0] == '{' || bytes[0] == '[') && strchr("\"{\\\r\n", bytes[1]);
+    const bool markup = bytes[0] == '<' && (strchr("?!", bytes[1]) || kpca_prefix(bytes, "<html"));
+    return !nested && !markup && (controls <= 3 || 50 * controls <= length) && 2 * nuls <= length;
 }
 
-/* Converts as much as it can, and returns iconv's errno or 0. */
-static int convert(kpca_decoder *decoder, char **bytes, size_t *left, kpca_text *text)
+/* Converts as much as it can, and returns iconv's errno or 0. With no bytes, it flushes. */
+static int convert(kpca_input *input, char **bytes, size_t *left)
 {
     int reason = E2BIG;
     while (reason == E2BIG) {
         char buffer[4096], *end = buffer;
         size_t room = sizeof buffer;
-        reason = iconv(decoder->converter, bytes, left, &end, &room) == (size_t)-1 ? errno : 0;
-        kpca_text_append(text, buffer, sizeof buffer - room);
+        reason = iconv(input->converter, bytes, left, &end, &room) == (size_t)-1 ? errno : 0;
+        const size_t valid = kpca_valid_utf8(buffer, (size_t)(end - buffer));
+        kpca_text_append(&input->window, buffer, valid);
+        reason = buffer + valid < end ? EILSEQ : reason;
     }
     return reason;
 }
 
-static kpca_status decode_wide(kpca_decoder *decoder, char *bytes, size_t *left, kpca_text *text,
-                               kpca_error *err)
+static kpca_status need_converter(kpca_input *input, const char *encoding, kpca_error *err)
 {
-    const kpca_status status = need_converter(decoder, decoder->wide_encoding, err);
-    if (status != KPCA_OK) {
-        return status;
+    if (!input->has_converter) {
+        input->converter = iconv_open("UTF-8", encoding);
+        input->has_converter = (intptr_t)input->converter != -1;
     }
-    const int reason = convert(decoder, &bytes, left, text);
-    if (reason == EILSEQ || (reason != 0 && decoder->ended)) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "%s: the %s text is damaged or truncated; save it again as CSV",
-                         decoder->source.name.text, decoder->wide_encoding);
+    if (!input->has_converter) {
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "the encoding %s is not known here; give --encoding a name that 'iconv "
+                         "-l' lists, such as cp1251",
+                         kpca_quoted(encoding).text);
     }
     return KPCA_OK;
 }
 
-static void decode_windows_byte(kpca_decoder *decoder, char byte, kpca_text *text)
+/* Windows-1252 is decided byte by byte, which also reads files that were edited on both kinds of
+ * system. Stops early where the fallback takes over. */
+static kpca_status decode_utf8(kpca_input *input, size_t *left, kpca_error *err)
 {
-    char *bytes = &byte;
-    size_t left = 1;
-    if (convert(decoder, &bytes, &left, text) != 0) {
-        /* As in Windows, the five unassigned bytes are the code points of the same number. */
-        kpca_text_append(text, (char[]){'\xC2', byte}, 2);
-    }
-}
-
-/* Whatever is not UTF-8 is Windows-1252. Deciding byte by byte needs no look-ahead, and also reads
- * files that were edited on both kinds of system. */
-static kpca_status decode_narrow(kpca_decoder *decoder, const char *bytes, size_t *left,
-                                 kpca_text *text, kpca_error *err)
-{
-    const char *end = bytes + *left;
-    for (;;) {
-        const size_t valid = kpca_valid_utf8(bytes, (size_t)(end - bytes));
-        kpca_text_append(text, bytes, valid);
-        bytes += valid;
-        *left = (size_t)(end - bytes);
-        if (*left == 0 || (*left < 4 && !decoder->ended)) {
+    for (char *bytes = input->chunk;; bytes++, --*left) {
+        const size_t valid = kpca_valid_utf8(bytes, *left), rest = *left - valid;
+        const bool done =
+            rest == 0 || (rest < 4 && !input->source.ended && !memchr(bytes + valid, '\n', rest));
+        if (!done && input->fallback) {
+            input->encoding = input->fallback;
             return KPCA_OK;
         }
-        const kpca_status status = need_converter(decoder, "WINDOWS-1252", err);
-        if (status != KPCA_OK) {
+        kpca_text_append(&input->window, bytes, valid);
+        bytes += valid;
+        *left = rest;
+        const kpca_status status = done ? KPCA_OK : need_converter(input, "WINDOWS-1252", err);
+        if (done || status != KPCA_OK) {
             return status;
         }
-        decode_windows_byte(decoder, *bytes++, text);
+        input->assumed_encoding = true;
+        if (convert(input, &(char *){bytes}, &(size_t){1}) != 0) {
+            /* As in Windows, the five unassigned bytes are the code points of the same number. */
+            kpca_text_append(&input->window, (char[]){'\xC2', *bytes}, 2);
+        }
     }
 }
 
-static void blank_out(char *text, size_t length, char filler)
+static kpca_status decode(kpca_input *input, size_t *left, kpca_error *err)
 {
-    const char *end = text + length;
+    kpca_status status = input->encoding ? KPCA_OK : decode_utf8(input, left, err);
+    if (status != KPCA_OK || !input->encoding) {
+        return status;
+    }
+    status = need_converter(input, input->encoding, err);
+    const int reason = status == KPCA_OK ? convert(input, &(char *){input->chunk}, left) : 0;
+    if (reason == EILSEQ || (status == KPCA_OK && input->source.ended &&
+                             (reason != 0 || convert(input, NULL, NULL) != 0))) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s is not valid %s text, or is truncated; check --encoding, or save it "
+                         "again as CSV",
+                         input->source.name.text, kpca_quoted(input->encoding).text);
+    }
+    return status;
+}
+
+static void blank_out(char *text, const char *end, char filler)
+{
     while ((text = memchr(text, filler, (size_t)(end - text))) != NULL) {
         *text = ' ';
     }
 }
 
-static kpca_status identify(kpca_decoder *decoder, size_t length, kpca_error *err)
+kpca_status kpca_decode_chunk(kpca_input *input, int patience, kpca_error *err)
 {
-    const char *format = kpca_foreign_format(decoder->chunk, length);
-    if (format) {
-        return kpca_fail(err, KPCA_ERR_INPUT, "%s is %s, not a text table; save it as CSV",
-                         decoder->source.name.text, format);
-    }
-    decoder->wide_encoding = kpca_wide_encoding(decoder->chunk, length);
-    return KPCA_OK;
-}
-
-kpca_status kpca_decoder_read(kpca_decoder *decoder, kpca_text *text, kpca_error *err)
-{
-    const bool first = decoder->source.bytes == 0;
-    const size_t start = text->length;
+    kpca_text *window = &input->window;
+    const size_t start = window->length;
     size_t got = 0;
-    kpca_status status = kpca_source_read(&decoder->source, decoder->chunk + decoder->pending,
-                                          KPCA_CHUNK_BYTES - decoder->pending, &got, err);
-    const size_t length = decoder->pending + got;
-    decoder->ended = length < KPCA_CHUNK_BYTES;
-    if (status == KPCA_OK && first) {
-        status = identify(decoder, length, err);
+    kpca_status status = kpca_source_read(&input->source, input->chunk + input->pending,
+                                          KPCA_CHUNK_BYTES - input->pending, patience, &got, err);
+    const size_t length = input->pending + got;
+    if (status == KPCA_OK && got > 0 && got == input->source.bytes && !input->encoding) {
+        input->encoding = wide_encoding(input->chunk, length);
+        if (!input->encoding && !is_text_table(input->chunk, length)) {
+            return kpca_fail(err, KPCA_ERR_INPUT,
+                             "%s is not a text table; unpack it, or save it as CSV",
+                             input->source.name.text);
+        }
     }
-    size_t left = length;
+    input->pending = length;
     if (status == KPCA_OK) {
-        status = decoder->wide_encoding ? decode_wide(decoder, decoder->chunk, &left, text, err)
-                                        : decode_narrow(decoder, decoder->chunk, &left, text, err);
+        status = decode(input, &input->pending, err);
     }
-    if (status != KPCA_OK) {
-        return status;
+    if (status != KPCA_OK || window->failed) {
+        return status != KPCA_OK ? status : kpca_out_of_memory(err);
     }
-    if (text->failed) {
-        return kpca_out_of_memory(err);
-    }
-    memmove(decoder->chunk, decoder->chunk + length - left, left);
-    decoder->pending = left;
+    memmove(input->chunk, input->chunk + length - input->pending, input->pending);
 
     /* Fixed-width exports pad with NULs, and DOS ends a file with Ctrl-Z. */
-    blank_out(text->data + start, text->length - start, '\0');
-    blank_out(text->data + start, text->length - start, '\x1A');
+    blank_out(window->data + start, window->data + window->length, '\0');
+    blank_out(window->data + start, window->data + window->length, '\x1A');
     return KPCA_OK;
-}
-
-void kpca_decoder_close(kpca_decoder *decoder)
-{
-    if (decoder->has_converter) {
-        (void)iconv_close(decoder->converter);
-    }
-    kpca_source_close(&decoder->source);
 }

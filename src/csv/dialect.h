@@ -1,4 +1,4 @@
-/* What the user says about a file's form. Whatever is left at zero is guessed. */
+/* What the user says about a file's form, and the limits on what it may hold. */
 #ifndef KPCA_CSV_DIALECT_H
 #define KPCA_CSV_DIALECT_H
 
@@ -17,6 +17,7 @@ typedef enum {
     KPCA_DATES_MONTH_FIRST
 } kpca_date_order;
 
+/* Whatever is left at zero is guessed. */
 typedef struct {
     char delimiter;            /* --delimiter; ' ' stands for runs of spaces and tabs */
     char decimal;              /* --decimal: '.' or ',' */
@@ -27,5 +28,20 @@ typedef struct {
     const char *missing;       /* --missing: further cells that mean "missing", between commas */
     bool transpose;            /* --transpose: the samples are the columns */
 } kpca_dialect;
+
+/* docs/input.md states these. */
+enum {
+    KPCA_MAX_COLUMNS = 100000,
+    KPCA_MAX_FIELD_BYTES = 1 << 20,
+    KPCA_MAX_ROW_BYTES = 64 << 20,
+    KPCA_MAX_IDLE_LINES = 2000000, /* Successive lines without a row; twice a full worksheet. */
+
+    /* These bind only a table that is read whole. */
+    KPCA_MAX_ROWS = 20000000,
+    KPCA_MAX_CELLS = 250000000,
+    KPCA_MAX_GIGABYTES = 4,
+    KPCA_MAX_LEVELS = 1000,
+    KPCA_MAX_NAMED_LEVELS = 10000 /* In a column that the user names. */
+};
 
 #endif

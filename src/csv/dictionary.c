@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <string.h>
 
 /* FNV-1a, with the well-mixed high half folded into the low one. */
@@ -28,11 +29,11 @@ static uint32_t *slot_of(const kpca_dictionary *dictionary, const char *string)
 static bool grow(kpca_dictionary *dictionary)
 {
     const size_t slot_count = dictionary->slot_count ? 2 * dictionary->slot_count : 16;
-    size_t *offsets = kpca_realloc(dictionary->offsets, slot_count / 2, sizeof *offsets);
-    if (!offsets) {
+    kpca_entry *entries = kpca_realloc(dictionary->entries, slot_count / 2, sizeof *entries);
+    if (!entries) {
         return false;
     }
-    dictionary->offsets = offsets;
+    dictionary->entries = entries;
     uint32_t *slots = kpca_alloc(slot_count, sizeof *slots);
     if (!slots) {
         return false;
@@ -41,11 +42,7 @@ static bool grow(kpca_dictionary *dictionary)
     dictionary->slots = slots;
     dictionary->slot_count = slot_count;
     for (size_t number = 0; number < dictionary->count; number++) {
-        size_t i = hash(kpca_dictionary_at(dictionary, number));
-        while (slots[i & (slot_count - 1)] != 0) {
-            i++;
-        }
-        slots[i & (slot_count - 1)] = (uint32_t)number + 1;
+        *slot_of(dictionary, kpca_dictionary_at(dictionary, number)) = (uint32_t)number + 1;
     }
     return true;
 }
@@ -57,7 +54,7 @@ size_t kpca_dictionary_add(kpca_dictionary *dictionary, const char *string)
     }
     uint32_t *slot = slot_of(dictionary, string);
     if (*slot == 0) {
-        dictionary->offsets[dictionary->count] = dictionary->strings.length;
+        dictionary->entries[dictionary->count] = (kpca_entry){dictionary->strings.length, 0};
         kpca_text_append(&dictionary->strings, string, strlen(string) + 1);
         if (dictionary->strings.failed) {
             return KPCA_NOT_FOUND;
@@ -76,7 +73,32 @@ size_t kpca_dictionary_find(const kpca_dictionary *dictionary, const char *strin
 void kpca_dictionary_free(kpca_dictionary *dictionary)
 {
     kpca_text_free(&dictionary->strings);
-    free(dictionary->offsets);
+    free(dictionary->entries);
     free(dictionary->slots);
     *dictionary = (kpca_dictionary){0};
+}
+
+bool kpca_index_add(kpca_index *index, kpca_likeness likeness, const char *key, size_t owner)
+{
+    kpca_dictionary *keys = &index->keys[likeness];
+    const size_t known = keys->count, number = kpca_dictionary_add(keys, key);
+    if (number != KPCA_NOT_FOUND) {
+        keys->entries[number].value = number == known ? (double)owner : NAN;
+    }
+    return number != KPCA_NOT_FOUND;
+}
+
+size_t kpca_index_find(const kpca_index *index, kpca_likeness likeness, const char *key)
+{
+    const size_t number = kpca_dictionary_find(&index->keys[likeness], key);
+    const double owner =
+        number == KPCA_NOT_FOUND ? NAN : index->keys[likeness].entries[number].value;
+    return isnan(owner) ? KPCA_NOT_FOUND : (size_t)owner;
+}
+
+void kpca_index_free(kpca_index *index)
+{
+    for (kpca_likeness likeness = KPCA_EXACT; likeness <= KPCA_LOOSE; likeness++) {
+        kpca_dictionary_free(&index->keys[likeness]);
+    }
 }

@@ -1,8 +1,10 @@
-#include "csv/source.h"
+#include "csv/input.h"
+
+#include "base/matrix.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,58 +16,107 @@ static kpca_status cannot_read(const kpca_source *source, kpca_error *err)
                      strerror_r(errno, reason, sizeof reason));
 }
 
-kpca_status kpca_source_open(kpca_source *source, const char *path, kpca_error *err)
+/* Adds to the raw bytes, which must start at the buffer's start. */
+static kpca_status read_raw(kpca_source *source, int patience, kpca_error *err)
 {
-    *source = (kpca_source){.name = kpca_file_name(path)};
-    const int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                  : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return cannot_read(source, err);
+    z_stream *stream = &source->stream;
+    stream->next_in = source->raw;
+    source->paused = poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, patience) == 0;
+    if (source->paused) {
+        return KPCA_OK;
     }
-    struct stat facts;
-    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode)) {
-        source->size = (double)facts.st_size;
+    const ssize_t count = read(source->descriptor, source->raw + stream->avail_in,
+                               sizeof source->raw - stream->avail_in);
+    if (count < 0) {
+        return errno == EINTR || errno == EAGAIN ? KPCA_OK : cannot_read(source, err);
     }
-    source->file = gzdopen(descriptor, "rb");
-    if (!source->file) {
-        (void)close(descriptor);
-        return kpca_out_of_memory(err);
-    }
+    source->last_read = (size_t)count;
+    source->position += (double)count;
+    stream->avail_in += (unsigned)count;
     return KPCA_OK;
 }
 
-kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, size_t *got,
-                             kpca_error *err)
+kpca_status kpca_source_open(kpca_source *source, const char *path, kpca_error *err)
 {
-    const int count = gzread(source->file, buffer, (unsigned)size);
-    *got = count > 0 ? (size_t)count : 0;
-    source->bytes += *got;
-
-    /* gzread itself does not fail on a truncated file. */
-    int code = Z_OK;
-    (void)gzerror(source->file, &code);
-    switch (code) {
-    case Z_OK:
-        return KPCA_OK;
-    case Z_ERRNO:
+    source->name = kpca_file_name(path);
+    source->descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat facts;
+    if (source->descriptor < 0 || fstat(source->descriptor, &facts) != 0) {
         return cannot_read(source, err);
-    case Z_MEM_ERROR:
-        return kpca_out_of_memory(err);
-    default:
-        return kpca_fail(err, KPCA_ERR_INPUT, "%s: the gzip data is %s; copy or compress it again",
-                         source->name.text, code == Z_BUF_ERROR ? "truncated" : "damaged");
     }
+    source->size = S_ISREG(facts.st_mode) ? (double)facts.st_size : 0;
+
+    /* Four bytes show gzip and every byte-order mark. A first line may be shorter. */
+    kpca_status status = KPCA_OK;
+    source->last_read = 1;
+    while (status == KPCA_OK && source->last_read > 0 && source->stream.avail_in < 4 &&
+           !memchr(source->raw, '\n', 4)) {
+        status = read_raw(source, KPCA_FOREVER, err);
+    }
+    source->compressed = source->raw[0] == 0x1F && source->raw[1] == 0x8B;
+    if (source->compressed && inflateInit2(&source->stream, 16 + MAX_WBITS) != Z_OK) {
+        return kpca_out_of_memory(err);
+    }
+    return status;
 }
 
-double kpca_source_progress(const kpca_source *source)
+/* A gzip file may have several members, and zeros after each. */
+static kpca_status inflate_raw(kpca_source *source, kpca_error *err)
 {
-    return source->size > 0 ? fmin(1, (double)gzoffset(source->file) / source->size) : NAN;
+    z_stream *stream = &source->stream;
+    for (; source->member_ended && stream->avail_in > 0 && *stream->next_in == 0;
+         stream->next_in++) {
+        stream->avail_in--;
+    }
+    if (source->member_ended && stream->avail_in == 0) {
+        source->ended = source->last_read == 0;
+        return KPCA_OK;
+    }
+    if (source->member_ended && (*stream->next_in != 0x1F || inflateReset(stream) != Z_OK)) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s: plain data follows the gzip data; unpack the first part, and join "
+                         "the two as text",
+                         source->name.text);
+    }
+    const int code = inflate(stream, Z_SYNC_FLUSH);
+    source->member_ended = code == Z_STREAM_END;
+    if (code == Z_OK || code == Z_STREAM_END || (code == Z_BUF_ERROR && source->last_read > 0)) {
+        return KPCA_OK;
+    }
+    if (code == Z_MEM_ERROR) {
+        return kpca_out_of_memory(err);
+    }
+    return kpca_fail(err, KPCA_ERR_INPUT, "%s: the gzip data is %s; copy or compress it again",
+                     source->name.text, code == Z_BUF_ERROR ? "truncated" : "damaged");
+}
+
+kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, int patience,
+                             size_t *got, kpca_error *err)
+{
+    z_stream *stream = &source->stream;
+    kpca_status status =
+        stream->avail_in == 0 && source->last_read > 0 ? read_raw(source, patience, err) : KPCA_OK;
+    if (status == KPCA_OK && source->compressed) {
+        stream->next_out = (unsigned char *)buffer;
+        stream->avail_out = (unsigned)size;
+        status = inflate_raw(source, err);
+        *got = size - stream->avail_out;
+    } else {
+        *got = kpca_min(size, stream->avail_in);
+        memcpy(buffer, stream->next_in, *got);
+        stream->next_in += *got;
+        stream->avail_in -= (unsigned)*got;
+        source->ended = source->last_read == 0 && stream->avail_in == 0;
+    }
+    source->bytes += *got;
+    return status;
 }
 
 void kpca_source_close(kpca_source *source)
 {
-    if (source->file) {
-        (void)gzclose(source->file);
-        source->file = NULL;
+    (void)inflateEnd(&source->stream);
+    if (source->descriptor >= 0) {
+        (void)close(source->descriptor);
     }
 }

@@ -2,7 +2,7 @@
 
 #include "base/matrix.h"
 #include "base/memory.h"
-#include "csv/limits.h"
+#include "csv/dialect.h"
 #include "csv/unicode.h"
 
 #include <string.h>
@@ -133,10 +133,11 @@ static bool closes_field(const char *quote, char delimiter)
 }
 
 /* Copies up to the first quote that is not escaped, as "" or as R's \". */
-static void copy_quoted(field_scan *scan, char delimiter)
+static void copy_quoted(field_scan *scan, kpca_syntax syntax)
 {
+    const char delimiter = syntax.delimiter;
     const char *in = scan->in + 1;
-    for (; *in != '\0'; in++) {
+    for (; *in != '\0' && !(syntax.single_lines && scan->line_breaks > 0); in++) {
         if (in[0] == '\\' && in[1] == '"') {
             const bool escapes =
                 in[2] == '"' ? closes_field(in + 2, delimiter) : !closes_field(in + 1, delimiter);
@@ -154,11 +155,15 @@ static void copy_quoted(field_scan *scan, char delimiter)
     scan->in = in;
 }
 
-static kpca_record_kind copy_field(field_scan *scan, const kpca_cursor *cursor, char delimiter)
+static kpca_record_kind copy_field(field_scan *scan, const kpca_cursor *cursor, kpca_syntax syntax)
 {
+    const char delimiter = syntax.delimiter;
     const field_scan start = *scan;
-    if (*scan->in == '"') {
-        copy_quoted(scan, delimiter);
+    if (*scan->in == '"' && delimiter) {
+        copy_quoted(scan, syntax);
+        if (syntax.single_lines && scan->line_breaks > 0) {
+            return KPCA_RECORD_OPEN_QUOTE;
+        }
         if (*scan->in == '"' && closes_field(scan->in, delimiter)) {
             scan->in = delimiter == ' ' ? scan->in + 1 : skip_padding(scan->in + 1, delimiter);
             return KPCA_RECORD_FIELDS;
@@ -184,10 +189,10 @@ static void add_field(kpca_record *record, char *start, const field_scan *scan)
     while (start < end && is_blank(*start)) {
         start++;
     }
-    if (scan->bits >= 0x80) {
-        end = start + kpca_tidy_text(start, (size_t)(end - start));
-    }
     *end = '\0';
+    if (scan->bits >= 0x80) {
+        kpca_tidy_text(start);
+    }
     record->fields[record->count++] = start;
 }
 
@@ -206,8 +211,9 @@ static const char *next_field(const char *at, char delimiter, bool *more)
     return at;
 }
 
-static kpca_record_kind split_fields(kpca_record *record, kpca_cursor *cursor, char delimiter)
+static kpca_record_kind split_fields(kpca_record *record, kpca_cursor *cursor, kpca_syntax syntax)
 {
+    const char delimiter = syntax.delimiter;
     const char *at = skip_padding(cursor->at, delimiter);
     char *out = record->text;
     size_t line_breaks = 0;
@@ -217,11 +223,11 @@ static kpca_record_kind split_fields(kpca_record *record, kpca_cursor *cursor, c
         }
         record->quoted = record->quoted || *at == '"';
         field_scan scan = {.in = at, .out = out};
-        const kpca_record_kind kind = copy_field(&scan, cursor, delimiter);
+        const kpca_record_kind kind = copy_field(&scan, cursor, syntax);
         if (kind != KPCA_RECORD_FIELDS) {
             return kind;
         }
-        if (scan.out - out > KPCA_MAX_FIELD_BYTES) {
+        if (scan.out - out > KPCA_MAX_FIELD_BYTES && delimiter) {
             return KPCA_RECORD_LONG_FIELD;
         }
         add_field(record, out, &scan);
@@ -247,17 +253,17 @@ kpca_record_kind kpca_split(kpca_record *record, kpca_cursor *cursor, kpca_synta
         kind = KPCA_RECORD_EMPTY;
     } else if (ends_line(*skip_padding(cursor->at, syntax.delimiter))) {
         kind = KPCA_RECORD_SPACES;
-    } else if (kpca_comment_marker(cursor->at, syntax) == 0) {
-        return split_fields(record, cursor, syntax.delimiter);
+    } else if (!syntax.delimiter || kpca_comment_marker(cursor->at, syntax) == 0) {
+        return split_fields(record, cursor, syntax);
     }
     return kpca_skip_line(cursor) ? kind : KPCA_RECORD_END;
 }
 
-bool kpca_split_comment(kpca_record *record, kpca_cursor after, char delimiter)
+bool kpca_split_comment(kpca_record *record, kpca_cursor after, kpca_syntax syntax)
 {
     kpca_cursor cursor = after;
     cursor.at = record->start;
-    return split_fields(record, &cursor, delimiter) == KPCA_RECORD_FIELDS && cursor.at == after.at;
+    return split_fields(record, &cursor, syntax) == KPCA_RECORD_FIELDS && cursor.at == after.at;
 }
 
 size_t kpca_filled_fields(const kpca_record *record)

@@ -7,7 +7,10 @@
 #include <stdbool.h>
 
 typedef struct {
-    char delimiter;    /* ' ' for runs of spaces and tabs; '\n' for a single column. */
+    /* ' ' stands for runs of spaces and tabs, and '\n' for a single column. With 0, each line is
+     * one field, and has no quotes or comments. */
+    char delimiter;
+    bool single_lines; /* A quoted field ends on its line. */
     bool hash_is_data; /* Rows begin with "#1" or "#ff0000", so only "# " opens a comment. */
 } kpca_syntax;
 
@@ -46,9 +49,8 @@ void kpca_record_free(kpca_record *record);
 /* Reads one record, and moves the cursor past it unless the kind is one that stops. */
 kpca_record_kind kpca_split(kpca_record *record, kpca_cursor *cursor, kpca_syntax syntax);
 
-/* Splits the comment that was just read, up to `after`, as if it were a row. False if it is none.
- */
-bool kpca_split_comment(kpca_record *record, kpca_cursor after, char delimiter);
+/* Splits the comment that was just read, up to `after`, as a row. False if that fails. */
+bool kpca_split_comment(kpca_record *record, kpca_cursor after, kpca_syntax syntax);
 
 /* Moves past one line, whatever it holds. False if there is no whole line. */
 bool kpca_skip_line(kpca_cursor *cursor);

@@ -1,9 +1,15 @@
 #include "csv/unicode.h"
 
-#include "base/text.h"
-
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
+#include <utf8proc.h>
+
+/* The length of the character at `bytes`, or a negative number if it is invalid. */
+static ptrdiff_t decode(const char *bytes, size_t length, int32_t *code)
+{
+    return utf8proc_iterate((const uint8_t *)bytes, (ptrdiff_t)length, code);
+}
 
 static bool eight_are_ascii(const char *bytes)
 {
@@ -15,174 +21,92 @@ static bool eight_are_ascii(const char *bytes)
 size_t kpca_valid_utf8(const char *bytes, size_t length)
 {
     size_t i = 0;
-    while (i < length) {
-        size_t step = 1;
-        if (length - i >= 8 && eight_are_ascii(bytes + i)) {
-            step = 8;
-        } else if (!kpca_is_ascii(bytes[i])) {
-            uint32_t code = 0;
-            step = kpca_decode_utf8(bytes + i, length - i, &code);
-        }
-        if (step == 0) {
-            break;
-        }
-        i += step;
+    for (ptrdiff_t step = 0; step >= 0 && (i += (size_t)step) < length;) {
+        int32_t code = 0;
+        step = length - i >= 8 && eight_are_ascii(bytes + i) ? 8
+                                                             : decode(bytes + i, length - i, &code);
     }
     return i;
 }
 
-/* The two bytes of `letter` joined with the combining accent at `accent`, or NULL. */
-static const char *composed(char letter, const char *accent)
+/* Composes the text, and passes each character through `map` unless that is NULL. */
+static const char *composed(const char *text, int32_t (*map)(int32_t), char buffer[KPCA_KEY_SIZE])
 {
-    static const struct {
-        const char *accent, *letters, *joined;
-    } accents[] = {
-        {"\u0300", "AEIOUaeiou", "ÀÈÌÒÙàèìòù"},
-        {"\u0301", "ACEILNORSUYZaceilnorsuyz", "ÁĆÉÍĹŃÓŔŚÚÝŹáćéíĺńóŕśúýź"},
-        {"\u0302", "AEIOUaeiou", "ÂÊÎÔÛâêîôû"},
-        {"\u0303", "ANOano", "ÃÑÕãñõ"},
-        {"\u0304", "AEIOUaeiou", "ĀĒĪŌŪāēīōū"},
-        {"\u0306", "AGag", "ĂĞăğ"},
-        {"\u0307", "EIZez", "ĖİŻėż"},
-        {"\u0308", "AEIOUYaeiouy", "ÄËÏÖÜŸäëïöüÿ"},
-        {"\u030A", "AUau", "ÅŮåů"},
-        {"\u030B", "OUou", "ŐŰőű"},
-        {"\u030C", "CDENRSTZcdenrstz", "ČĎĚŇŘŠŤŽčďěňřšťž"},
-        {"\u0326", "STst", "ȘȚșț"},
-        {"\u0327", "CSTcst", "ÇŞŢçşţ"},
-        {"\u0328", "AEae", "ĄĘąę"},
-    };
-    for (size_t i = 0; i < sizeof accents / sizeof *accents; i++) {
-        if (memcmp(accent, accents[i].accent, 2) == 0) {
-            const char *found = strchr(accents[i].letters, letter);
-            return found ? accents[i].joined + 2 * (found - accents[i].letters) : NULL;
+    const utf8proc_option_t nfc = UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+    int32_t codes[KPCA_KEY_SIZE];
+    ptrdiff_t count = utf8proc_decompose((const uint8_t *)text, 0, codes, KPCA_KEY_SIZE, nfc);
+    if (count < 0 || count >= KPCA_KEY_SIZE) {
+        return text;
+    }
+    for (ptrdiff_t i = 0; map && i < count; i++) {
+        codes[i] = map(codes[i]);
+    }
+    count = utf8proc_reencode(codes, count, nfc);
+    return count >= 0 && count < KPCA_KEY_SIZE ? memcpy(buffer, codes, (size_t)count + 1) : text;
+}
+
+void kpca_tidy_text(char *text)
+{
+    const char *start = NULL, *limit = text + strlen(text);
+    char *end = text;
+    bool may_compose = false;
+    for (char *at = text; at < limit;) {
+        int32_t code = 0;
+        const ptrdiff_t step = decode(at, (size_t)(limit - at), &code);
+        if (code != 0x200B && code != 0xFEFF && utf8proc_category(code) != UTF8PROC_CATEGORY_ZS) {
+            start = start ? start : at;
+            end = at + step;
+        }
+        may_compose = may_compose || code >= 0x300; /* All below is in NFC. */
+        at += step;
+    }
+    *end = '\0';
+    start = start ? start : end;
+    char buffer[KPCA_KEY_SIZE];
+    const char *tidy = may_compose ? composed(start, NULL, buffer) : start;
+    tidy = strlen(tidy) <= (size_t)(limit - text) ? tidy : start;
+    memmove(text, tidy, strlen(tidy) + 1);
+}
+
+static int32_t plain_character(int32_t code)
+{
+    if (code == 0x2212 || code == 0x2013) { /* The minus sign and the en dash. */
+        return '-';
+    }
+    if (code >= 0xFF01 && code <= 0xFF5E) { /* Full-width ASCII. */
+        return code - 0xFF01 + '!';
+    }
+    if (utf8proc_category(code) == UTF8PROC_CATEGORY_ZS) {
+        return ' ';
+    }
+    return code == 0x2019 ? '\'' : code;
+}
+
+static int32_t lower_character(int32_t code)
+{
+    return utf8proc_tolower(plain_character(code));
+}
+
+const char *kpca_plain(const char *text, char buffer[KPCA_KEY_SIZE])
+{
+    size_t i = 0;
+    for (; i < KPCA_KEY_SIZE && kpca_is_ascii(text[i]); i++) {
+        buffer[i] = text[i];
+        if (text[i] == '\0') {
+            return buffer;
         }
     }
-    return NULL;
+    return composed(text, plain_character, buffer);
 }
 
-static size_t space_length(const char *text, size_t available)
+const char *kpca_lowered(const char *text, char buffer[KPCA_KEY_SIZE])
 {
-    static const char *const spaces[] = {" ", "\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"};
-    for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++) {
-        const size_t length = strlen(spaces[i]);
-        if (length <= available && memcmp(text, spaces[i], length) == 0) {
-            return length;
-        }
-    }
-    return 0;
-}
-
-size_t kpca_tidy_text(char *text, size_t length)
-{
-    size_t written = 0, kept = 0;
-    for (size_t i = 0; i < length;) {
-        const size_t space = space_length(text + i, length - i);
-        const bool accented = kpca_is_letter(text[i]) && i + 2 < length && text[i + 1] == '\xCC';
-        const char *joined = accented ? composed(text[i], text + i + 1) : NULL;
-        if (joined) {
-            memcpy(text + written, joined, 2);
-            kept = written += 2;
-            i += 3;
-        } else if (space == 0) {
-            text[written++] = text[i++];
-            kept = written;
-        } else {
-            memmove(text + written, text + i, space);
-            written += kept > 0 ? space : 0;
-            i += space;
-        }
-    }
-    return kept;
-}
-
-/* The ASCII character that a typographic or full-width one stands for, or 0. */
-static char plain_character(const char *text, size_t *length)
-{
-    static const struct {
-        const char *text;
-        char plain;
-    } lookalikes[] = {{"\u2212", '-'}, {"\u2013", '-'}, {"\u00A0", ' '},
-                      {"\u2009", ' '}, {"\u202F", ' '}, {"\u2019", '\''}};
-    for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++) {
-        *length = kpca_prefix(text, lookalikes[i].text);
-        if (*length > 0) {
-            return lookalikes[i].plain;
-        }
-    }
-    *length = 3;
-    const unsigned second = (unsigned char)text[1];
-    if (text[0] != '\xEF' || (second != 0xBC && second != 0xBD)) {
-        return 0;
-    }
-    const unsigned offset =
-        64 * (second - 0xBC) + ((unsigned char)text[2] & 0x3FU); /* From U+FF00. */
-    return (char)(offset > 0 && offset < 0x5F ? ' ' + offset : 0);
-}
-
-bool kpca_copy_as_plain(const char *text, char plain[KPCA_PLAIN_SIZE])
-{
-    for (size_t i = 0; i < KPCA_PLAIN_SIZE; i++) {
-        size_t length = 1;
-        const char replacement = (char)(kpca_is_ascii(*text) ? 0 : plain_character(text, &length));
-        plain[i] = (char)(replacement ? replacement : *text);
-        if (*text == '\0') {
-            return true;
-        }
-        text += replacement ? length : 1;
-    }
-    return false;
-}
-
-static unsigned lowered(unsigned code)
-{
-    const bool latin =
-        (code >= 'A' && code <= 'Z') || (code >= 0xC0 && code <= 0xDE && code != 0xD7);
-    const bool greek = code >= 0x391 && code <= 0x3A9;
-    const bool cyrillic = code >= 0x410 && code <= 0x42F;
-    return latin || greek || cyrillic ? code + 0x20 : code;
-}
-
-/* Lowers a two-byte character or else one byte, and returns how many bytes that was. */
-static size_t fold_one(const char *text, char *folded)
-{
-    const unsigned first = (unsigned char)text[0];
-    if ((first & 0xE0) != 0xC0 || text[1] == '\0') {
-        folded[0] = (char)(first < 0x80 ? lowered(first) : first);
-        return 1;
-    }
-    const unsigned code = lowered((first & 0x1F) << 6 | ((unsigned char)text[1] & 0x3FU));
-    folded[0] = (char)(0xC0 | code >> 6);
-    folded[1] = (char)(0x80 | (code & 0x3F));
-    return 2;
-}
-
-void kpca_fold_case(char *text)
-{
-    while (*text) {
-        text += fold_one(text, text);
-    }
-}
-
-bool kpca_same_in_any_case(const char *a, const char *b)
-{
-    if (kpca_is_ascii(*a) && (*a | 0x20) != (*b | 0x20)) {
-        return false;
-    }
-    while (*a && *b) {
-        char folded_a[2] = {0}, folded_b[2] = {0};
-        a += fold_one(a, folded_a);
-        b += fold_one(b, folded_b);
-        if (memcmp(folded_a, folded_b, 2) != 0) {
-            return false;
-        }
-    }
-    return *a == *b;
+    return composed(text, lower_character, buffer);
 }
 
 bool kpca_is_one_of(const char *text, const char *const *words)
 {
-    while (*words && !kpca_same_in_any_case(text, *words)) {
+    while (*words && ((*text | 0x20) != (**words | 0x20) || strcasecmp(text, *words) != 0)) {
         words++;
     }
     return *words != NULL;

@@ -1,4 +1,4 @@
-/* The little that reading needs to know about UTF-8. None of it depends on the locale. */
+/* Characters and letter case in UTF-8 text. */
 #ifndef KPCA_CSV_UNICODE_H
 #define KPCA_CSV_UNICODE_H
 
@@ -43,22 +43,20 @@ static inline size_t kpca_digit_run(const char *text)
 /* How many leading bytes are whole, valid characters. */
 size_t kpca_valid_utf8(const char *bytes, size_t length);
 
-/* Trims no-break and zero-width spaces, and joins Latin letters with the accents that macOS stores
- * apart. Works in place on valid text, and returns the new length. */
-size_t kpca_tidy_text(char *text, size_t length);
+/* Trims no-break and zero-width spaces, and joins letters with their accents (NFC). Works in place,
+ * and never lengthens the text. */
+void kpca_tidy_text(char *text);
 
 enum {
-    KPCA_PLAIN_SIZE = 96
+    KPCA_KEY_SIZE = 512
 };
 
-/* Copies with ASCII in place of typographic and full-width characters; false if it is too long. */
-bool kpca_copy_as_plain(const char *text, char plain[KPCA_PLAIN_SIZE]);
+/* The text in NFC, with ASCII in place of typographic and full-width characters; the second also in
+ * lower case. The result is in `buffer`, or is `text` itself where that is invalid or too long. */
+const char *kpca_plain(const char *text, char buffer[KPCA_KEY_SIZE]);
+const char *kpca_lowered(const char *text, char buffer[KPCA_KEY_SIZE]);
 
-/* Lowers Latin-1, Greek and Cyrillic capitals, in place. */
-void kpca_fold_case(char *text);
-bool kpca_same_in_any_case(const char *a, const char *b);
-
-/* Whether the text is, in any case, in a list that ends with NULL. */
+/* Whether the text is, in any ASCII case, in a list of lower-case words that ends with NULL. */
 bool kpca_is_one_of(const char *text, const char *const *words);
 
 #endif

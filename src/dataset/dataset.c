@@ -1,64 +1,210 @@
 #include "dataset/dataset.h"
 
 #include "base/memory.h"
-#include "dataset/plan.h"
-#include "dataset/typing.h"
+#include "dataset/selection.h"
 
-static kpca_status type_outputs(kpca_plan *plan, kpca_error *err)
+static kpca_status check_options(const kpca_dataset_options *o, kpca_error *err)
 {
-    kpca_store *store = &plan->store;
-    kpca_status status = kpca_type_column(store, plan->target, err);
-    if (status != KPCA_OK || plan->signal == KPCA_NOT_FOUND) {
-        return status;
+    if ((o->target != NULL) + (o->targets != NULL) + o->no_target > 1) {
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "--target, --targets and --no-target contradict each other; give one");
     }
-    status = kpca_type_column(store, plan->signal, err);
-    if (status == KPCA_OK && store->columns[plan->signal].kind == KPCA_COLUMN_CATEGORY) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "--signal needs numbers, but column %s of %s holds words",
-                         kpca_store_name(store, plan->signal).text, store->file.text);
+    if (o->precomputed && o->categorical) {
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "a precomputed kernel has no categories; leave out --categorical");
+    }
+    if (o->dialect.missing &&
+        o->dialect.missing[kpca_valid_utf8(o->dialect.missing, strlen(o->dialect.missing))]) {
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "--missing must be UTF-8 text, whatever the file's encoding");
+    }
+    return KPCA_OK;
+}
+
+static kpca_status load_table(kpca_selection *s, const kpca_runtime *runtime, kpca_error *err)
+{
+    kpca_table *table = &s->table;
+    s->columns = kpca_alloc(table->width, sizeof *s->columns);
+
+    /* Other faults in the roles wait for the second try, when the rows can explain them. */
+    if (!s->columns || kpca_assign_roles(s, NULL) == KPCA_ERR_MEMORY) {
+        return kpca_out_of_memory(err);
+    }
+    const kpca_runtime reading = kpca_runtime_stage(runtime, "reading the table");
+    const kpca_status status = kpca_table_load(table, &reading, err);
+    kpca_progress(&reading, 1);
+    kpca_reader_add_notes(table->reader, s->notes);
+    if (status == KPCA_OK && table->rows < 2) {
+        return kpca_fail(err, KPCA_ERR_INPUT, "%s has %s; at least 2 are needed",
+                         table->reader->name,
+                         table->rows == 0 ? "no data rows" : "only 1 data row");
     }
     return status;
 }
 
-static kpca_status make_plan(kpca_plan *plan, kpca_error *err)
+static kpca_status type_outputs(kpca_selection *s, kpca_error *err)
 {
-    const kpca_store *store = &plan->store;
-    if (store->rows < 2) {
-        return kpca_fail(err, KPCA_ERR_INPUT, "%s has %s; at least 2 are needed", store->file.text,
-                         store->rows == 0 ? "no data rows" : "only 1 data row");
-    }
-    kpca_status status = kpca_assign_roles(plan, err);
-    if (status == KPCA_OK) {
-        status = type_outputs(plan, err);
-    }
-    if (status == KPCA_OK) {
-        status = plan->options->precomputed ? kpca_screen_kernel(plan, err)
-                                            : kpca_screen_table(plan, err);
-    }
-    if (status == KPCA_OK) {
-        kpca_note_dropped(plan);
-        kpca_note_left_out(plan);
+    kpca_status status = KPCA_OK;
+    for (size_t j = 0; status == KPCA_OK && j < s->table.width; j++) {
+        kpca_selected_column *column = &s->columns[j];
+        if (column->role == KPCA_ROLE_TARGET || column->role == KPCA_ROLE_SIGNAL) {
+            status = kpca_type_column(s, j, &column->coded, err);
+        }
+        if (status == KPCA_OK && column->role == KPCA_ROLE_SIGNAL &&
+            column->coded.kind == KPCA_COLUMN_CATEGORY) {
+            return kpca_fail(err, KPCA_ERR_INPUT,
+                             "--signal needs numbers, but column %s of %s holds words",
+                             kpca_quoted(column->coded.name).text, s->table.reader->name);
+        }
     }
     return status;
+}
+
+static kpca_status select_rows_and_columns(kpca_selection *s, kpca_error *err)
+{
+    kpca_status (*const steps[])(kpca_selection *, kpca_error *) = {
+        kpca_assign_roles, kpca_find_groups, type_outputs,
+        s->options->precomputed ? kpca_screen_kernel : kpca_screen_table, kpca_choose_task};
+    kpca_status status = KPCA_OK;
+    for (size_t k = 0; status == KPCA_OK && k < sizeof steps / sizeof *steps; k++) {
+        status = steps[k](s, err);
+    }
+    for (size_t j = 0; status == KPCA_OK && j < s->table.width; j++) {
+        kpca_selected_column *column = &s->columns[j];
+        if (column->role == KPCA_ROLE_INPUT && column->coded.kind == KPCA_COLUMN_CATEGORY) {
+            status = kpca_collect_levels(&column->coded, &s->table, &s->train, false, err);
+        }
+    }
+    return status;
+}
+
+/* The first column of numbers, and of dates, gives the coding its notation. */
+static void move_column(kpca_coding *coding, kpca_coded_column *place, kpca_selection *s,
+                        size_t position)
+{
+    const kpca_table_column *column = &s->table.columns[position];
+    *place = s->columns[position].coded;
+    s->columns[position].coded = (kpca_coded_column){0};
+    if (!coding->decimal &&
+        (place->kind == KPCA_COLUMN_NUMBER || column->counts[KPCA_FIELD_NUMBER] == s->table.rows)) {
+        coding->decimal = column->notation.decimal;
+    }
+    if (!coding->dates && place->days) {
+        coding->dates = column->notation.dates;
+    }
+}
+
+static kpca_status build_coding(kpca_coding *coding, kpca_selection *s, kpca_error *err)
+{
+    const kpca_layout *layout = s->table.layout;
+    const char *encoding = s->options->dialect.encoding, *missing = s->options->dialect.missing;
+    *coding = (kpca_coding){.inputs = kpca_alloc(layout->width, sizeof *coding->inputs),
+                            .file_columns = layout->width,
+                            .has_header = layout->header_line > 0,
+                            .delimiter = layout->syntax.delimiter,
+                            .zero_based = layout->zero_based,
+                            .encoding = encoding ? kpca_duplicate_string(encoding) : NULL,
+                            .missing = missing ? kpca_duplicate_string(missing) : NULL};
+    if (!coding->inputs || (encoding && !coding->encoding) || (missing && !coding->missing)) {
+        return kpca_out_of_memory(err);
+    }
+    coding->targets = coding->inputs + kpca_list_role(s, KPCA_ROLE_INPUT).count;
+    for (size_t t = 0; t < s->targets.count; t++) {
+        move_column(coding, &coding->targets[coding->target_count++], s, s->targets.items[t]);
+    }
+    for (size_t j = 0; j < layout->width; j++) {
+        if (s->columns[j].role == KPCA_ROLE_INPUT) {
+            move_column(coding, &coding->inputs[coding->input_count++], s, j);
+        }
+    }
+    return KPCA_OK;
+}
+
+static kpca_status add_color(kpca_dataset *dataset, kpca_selection *s, kpca_error *err)
+{
+    kpca_status status = kpca_type_column(s, s->color.items[0], &dataset->color, err);
+    if (status == KPCA_OK && dataset->color.kind == KPCA_COLUMN_CATEGORY) {
+        status = kpca_collect_levels(&dataset->color, &s->table, &s->train, true, err);
+    }
+    return status == KPCA_OK ? kpca_encode_column(&s->table, &dataset->color, &s->train,
+                                                  &dataset->train.color, err)
+                             : status;
+}
+
+static kpca_status add_groups(kpca_rows *rows, const kpca_selection *s, kpca_error *err)
+{
+    size_t *numbers = kpca_alloc(s->table.rows, sizeof *numbers); /* Each plus 1. */
+    rows->groups = numbers ? kpca_alloc(s->train.count, sizeof *rows->groups) : NULL;
+    for (size_t k = 0; rows->groups && k < s->train.count; k++) {
+        size_t *number = &numbers[s->groups.items[s->train.items[k]]];
+        *number = *number ? *number : ++rows->group_count;
+        rows->groups[k] = *number - 1;
+    }
+    free(numbers);
+    return rows->groups ? KPCA_OK : kpca_out_of_memory(err);
+}
+
+static kpca_status encode_rows(kpca_dataset *dataset, kpca_selection *s, kpca_error *err)
+{
+    kpca_encoder encoder;
+    kpca_status status = kpca_encoder_start(&encoder, &dataset->coding, err);
+    if (status == KPCA_OK && s->test.count > 0) {
+        status = kpca_encode(&encoder, &s->table, &s->test, false, &dataset->test, err);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_encode(&encoder, &s->table, &s->train, true, &dataset->train, err);
+    }
+    if (status == KPCA_OK && s->signal.count > 0) {
+        status = kpca_encode_column(&s->table, &s->columns[s->signal.items[0]].coded, &s->train,
+                                    &dataset->train.signal, err);
+    }
+    if (status == KPCA_OK && s->color.count > 0) {
+        status = add_color(dataset, s, err);
+    }
+    if (status == KPCA_OK && s->group.count > 0) {
+        status = add_groups(&dataset->train, s, err);
+    }
+    kpca_encoder_add_notes(&encoder, s->notes);
+    kpca_encoder_free(&encoder);
+    return status;
+}
+
+static void free_selection(kpca_selection *s)
+{
+    for (size_t j = 0; s->columns && j < s->table.width; j++) {
+        kpca_coded_column_free(&s->columns[j].coded);
+    }
+    free(s->columns);
+    const kpca_list lists[] = {s->targets, s->signal, s->color, s->group,
+                               s->groups,  s->train,  s->test};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
+        free(lists[k].items);
+    }
+    kpca_table_free(&s->table);
 }
 
 kpca_status kpca_dataset_read(kpca_dataset *dataset, const kpca_dataset_options *options,
                               const kpca_runtime *runtime, kpca_notes *notes, kpca_error *err)
 {
     *dataset = (kpca_dataset){0};
-    kpca_plan plan = {.options = options, .notes = notes};
-    kpca_status status =
-        kpca_store_load(&plan.store, options->path, &options->dialect, runtime, notes, err);
+    const kpca_expectation expected = {.may_be_one_column = options->no_target};
+    kpca_selection s = {.options = options, .notes = notes};
+    kpca_status status = check_options(options, err);
     if (status == KPCA_OK) {
-        status = make_plan(&plan, err);
+        status = kpca_table_open(&s.table, options->path, &options->dialect, &expected, err);
     }
     if (status == KPCA_OK) {
-        dataset->file_rows = plan.store.rows;
-        status = kpca_encode(&plan, dataset, err);
+        status = load_table(&s, runtime, err);
     }
-    kpca_store_free(&plan.store);
-    free(plan.train.rows);
-    free(plan.test.rows);
+    if (status == KPCA_OK && (status = select_rows_and_columns(&s, err)) == KPCA_OK) {
+        kpca_note_selection(&s);
+        status = build_coding(&dataset->coding, &s, err);
+    }
+    if (status == KPCA_OK) {
+        dataset->file_rows = s.table.rows;
+        status = encode_rows(dataset, &s, err);
+    }
+    free_selection(&s);
     if (status == KPCA_OK && options->test_path) {
         status = kpca_read_test_file(&dataset->test, options, &dataset->coding, notes, err);
     }
@@ -68,18 +214,11 @@ kpca_status kpca_dataset_read(kpca_dataset *dataset, const kpca_dataset_options 
     return status;
 }
 
-static void free_rows(kpca_rows *rows)
-{
-    kpca_matrix_free(&rows->x);
-    kpca_matrix_free(&rows->y);
-    free(rows->signal);
-    free(rows->lines);
-}
-
 void kpca_dataset_free(kpca_dataset *dataset)
 {
     kpca_coding_free(&dataset->coding);
-    free_rows(&dataset->train);
-    free_rows(&dataset->test);
+    kpca_coded_column_free(&dataset->color);
+    kpca_rows_free(&dataset->train);
+    kpca_rows_free(&dataset->test);
     *dataset = (kpca_dataset){0};
 }

@@ -1,134 +1,151 @@
-#include "dataset/levels.h"
+/* When two spellings are one category. */
+#include "dataset/encoder.h"
 
-#include "base/text.h"
+#include "base/memory.h"
 
+#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-/* In Aa, aa and AaBb the case is the meaning. */
-static bool case_is_style(const char *text)
+/* In AaBb, and in most codes of one or two letters, the case is the meaning. A doubled letter, as
+ * in the genotypes AA and aa, is not even loosely like another case of it. */
+static bool case_matters(const char *text, kpca_likeness likeness)
 {
+    const size_t length = strlen(text);
+    if (likeness == KPCA_LOOSE) {
+        return length == 2 && kpca_is_letter(*text) && (text[0] | 0x20) == (text[1] | 0x20);
+    }
     for (const char *at = text; *at; at++) {
         if (at[0] >= 'a' && at[0] <= 'z' && at[1] >= 'A' && at[1] <= 'Z') {
-            return false;
+            return true;
         }
     }
-    return strlen(text) > 2 || kpca_same_in_any_case(text, "no");
+    return length <= 2 && !kpca_is_one_of(text, (const char *const[]){"no", NULL});
 }
 
-static const char *word_key(const char *text, char buffer[KPCA_PLAIN_SIZE])
+const char *kpca_level_key(const char *text, kpca_notation notation, kpca_likeness likeness,
+                           char buffer[KPCA_KEY_SIZE])
 {
-    if (!kpca_copy_as_plain(text, buffer)) {
+    char plain[KPCA_KEY_SIZE];
+    if (likeness == KPCA_EXACT || kpca_plain(text, plain) != plain) {
         return text;
     }
-    const size_t length = strlen(buffer);
-    if (length > 1 && buffer[length - 1] == '.' && buffer[length - 2] != '.') {
-        buffer[length - 1] = '\0';
+    kpca_field field;
+    kpca_read_field(&field, plain, &notation);
+
+    /* 1.10, 007 and 1E2 may be codes. A longer number than a double holds surely is one. */
+    const bool has_value = field.kind != KPCA_FIELD_WORD && field.kind != KPCA_FIELD_MISSING &&
+                           !field.ambiguous && kpca_digit_run(plain) <= 15;
+    const bool integer = field.kind == KPCA_FIELD_NUMBER && field.value == floor(field.value) &&
+                         !strpbrk(plain, "eEdD") && !(plain[0] == '0' && kpca_is_digit(plain[1]));
+    if (has_value && (integer || likeness == KPCA_LOOSE)) { /* Adding 0 turns -0 into 0. */
+        (void)snprintf(buffer, KPCA_KEY_SIZE, "\n%d %a %s", field.kind, field.value + 0.0,
+                       field.unit);
+        return buffer;
     }
-    if (case_is_style(buffer)) {
-        kpca_fold_case(buffer);
+    const size_t length = strlen(plain);
+    if (length > 1 && plain[length - 1] == '.' && plain[length - 2] != '.') {
+        plain[length - 1] = '\0';
+    }
+    if (case_matters(plain, likeness) || kpca_lowered(plain, buffer) != buffer) {
+        memcpy(buffer, plain, length + 1);
     }
     return buffer;
 }
 
-const char *kpca_level_key(const char *text, kpca_notation notation, char buffer[KPCA_PLAIN_SIZE])
+kpca_status kpca_number_levels(kpca_table *table, size_t position, kpca_likeness likeness,
+                               kpca_error *err)
 {
-    kpca_cell cell;
-    kpca_read_cell(&cell, text, &notation);
-    if (cell.kind != KPCA_CELL_NUMBER || cell.ambiguous) {
-        return word_key(text, buffer);
+    kpca_table_column *column = &table->columns[position];
+    kpca_dictionary keys = {0};
+    kpca_status status = kpca_table_spell(table, position, err);
+    for (size_t k = 0; status == KPCA_OK && k < column->texts.count; k++) {
+        char buffer[KPCA_KEY_SIZE];
+        const char *text = kpca_dictionary_at(&column->texts, k);
+        const size_t level =
+            kpca_dictionary_add(&keys, kpca_level_key(text, column->notation, likeness, buffer));
+        column->texts.entries[k].value = (double)level;
+        status = level == KPCA_NOT_FOUND ? kpca_out_of_memory(err) : KPCA_OK;
     }
-    (void)kpca_format_number(cell.value + 0.0, buffer); /* Adding 0 turns -0 into 0. */
-    return buffer;
+    kpca_dictionary_free(&keys);
+    return status;
 }
 
-size_t kpca_find_exact_level(const kpca_coded_column *column, const char *text)
+typedef struct {
+    const char *text;
+    size_t cells;
+    bool is_class;
+    double number; /* Of a class in a column of numbers; else 0. */
+} spelling;
+
+/* Classes go by number, or by the alphabet whatever their case: which spelling of a label was kept
+ * must not decide its place. */
+static int compare_levels(const void *first, const void *second)
 {
-    size_t low = 0, high = column->level_count;
-    while (high - low > 2) { /* Two class labels may be in another order. */
-        const size_t middle = low + (high - low) / 2;
-        if (strcmp(column->levels[middle], text) <= 0) {
-            low = middle;
-        } else {
-            high = middle;
+    const spelling *a = first, *b = second;
+    char key_a[KPCA_KEY_SIZE], key_b[KPCA_KEY_SIZE];
+    int order = (a->number > b->number) - (a->number < b->number);
+    if (order == 0 && a->is_class) {
+        order = strcmp(kpca_lowered(a->text, key_a), kpca_lowered(b->text, key_b));
+    }
+    return order != 0 ? order : strcmp(a->text, b->text);
+}
+
+/* Writes the commonest spelling of each level that the rows have, and returns how many there are.
+ */
+static size_t choose_spellings(spelling *best, size_t *uses, const kpca_table_column *column,
+                               const kpca_list *rows)
+{
+    for (size_t k = 0; k < rows->count; k++) {
+        const size_t text = kpca_text_of_cell(column->cells[rows->items[k]]);
+        if (text != KPCA_NOT_FOUND) {
+            uses[text]++;
         }
     }
-    for (; low < high; low++) {
-        if (strcmp(column->levels[low], text) == 0) {
-            return low;
+    for (size_t k = 0; k < column->texts.count; k++) {
+        spelling *level = &best[(size_t)column->texts.entries[k].value];
+        if (uses[k] > level->cells) {
+            *level = (spelling){.text = kpca_dictionary_at(&column->texts, k), .cells = uses[k]};
         }
     }
-    return column->level_count;
+    size_t count = 0;
+    for (size_t k = 0; k < column->texts.count; k++) {
+        best[count] = best[k];
+        count += best[k].cells > 0;
+    }
+    return count;
 }
 
-static bool same_value(const kpca_cell *cell, const char *level, kpca_notation trained)
+kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_table *table,
+                                const kpca_list *rows, bool classes, kpca_error *err)
 {
-    kpca_cell known;
-    kpca_read_cell(&known, level, &trained);
-    return known.kind == cell->kind && !known.ambiguous && known.value == cell->value &&
-           strcmp(known.unit, cell->unit) == 0;
-}
-
-/* 2 for spellings of one level, 1 if they differ in a case that might have a meaning, else 0. */
-static int likeness(const char *key, const char *level)
-{
-    char buffer[KPCA_PLAIN_SIZE];
-    if (kpca_is_letter(*key) && kpca_is_letter(*level) && (*key | 0x20) != (*level | 0x20)) {
-        return 0;
+    const kpca_table_column *column = &table->columns[coded->position];
+    spelling *best = kpca_alloc(column->texts.count, sizeof *best);
+    size_t *uses = kpca_alloc(column->texts.count, sizeof *uses);
+    coded->levels = kpca_alloc(column->texts.count, sizeof *coded->levels);
+    bool copied = best && uses && coded->levels;
+    const size_t count = copied ? choose_spellings(best, uses, column, rows) : 0;
+    for (size_t k = 0; classes && k < count; k++) {
+        kpca_notation notation = column->notation;
+        kpca_field field;
+        kpca_read_field(&field, best[k].text, &notation);
+        best[k].is_class = true;
+        best[k].number = coded->kind == KPCA_COLUMN_CATEGORY ? 0 : field.value;
     }
-    const char *known = word_key(level, buffer);
-    return kpca_same_in_any_case(key, known) + (strcmp(key, known) == 0);
-}
-
-size_t kpca_find_level(const kpca_coded_column *column, kpca_notation trained, const char *text,
-                       kpca_notation notation)
-{
-    const size_t none = column->level_count;
-    size_t found = kpca_find_exact_level(column, text);
-    if (found != none) {
-        return found;
+    if (copied) {
+        qsort(best, count, sizeof *best, compare_levels);
     }
-    kpca_cell cell;
-    kpca_read_cell(&cell, text, &notation);
-    char buffer[KPCA_PLAIN_SIZE];
-    const char *key = word_key(text, buffer);
-    const bool by_value = cell.kind != KPCA_CELL_WORD && !cell.ambiguous;
-    size_t near_matches = 0;
-    for (size_t k = 0; cell.kind != KPCA_CELL_MISSING && k < column->level_count; k++) {
-        const int match = likeness(key, column->levels[k]);
-        if (match == 2 || (by_value && same_value(&cell, column->levels[k], trained))) {
-            return k;
-        }
-        if (match == 1) {
-            found = k;
-            near_matches++;
-        }
+    for (size_t k = 0; copied && k < count; k++) {
+        coded->levels[coded->level_count++] = kpca_duplicate_string(best[k].text);
+        copied = coded->levels[k] != NULL;
     }
-    return near_matches == 1 ? found : none;
-}
-
-void kpca_unseen_add(kpca_unseen *unseen, const kpca_coded_column *column, const char *text)
-{
-    enum {
-        MOST_EXAMPLES = 5
-    };
-    unseen->cells++;
-    if (unseen->examples.count < MOST_EXAMPLES) {
-        char example[3 * sizeof(kpca_phrase)];
-        (void)snprintf(example, sizeof example, "%s in %s", kpca_quoted(text).text,
-                       kpca_quoted(column->name).text);
-        if (!strstr(unseen->examples.text, example)) {
-            kpca_listing_add(&unseen->examples, "%s", example);
-        }
+    coded->kind = KPCA_COLUMN_CATEGORY;
+    free(best);
+    free(uses);
+    if (copied && (count > KPCA_MAX_NAMED_LEVELS || column->overflowed)) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s: column %s has more categories than the limit of %d; merge some, or "
+                         "do not name it",
+                         table->reader->name, kpca_quoted(coded->name).text, KPCA_MAX_NAMED_LEVELS);
     }
-}
-
-void kpca_unseen_note(const kpca_unseen *unseen, kpca_notes *notes)
-{
-    if (unseen->cells > 0) {
-        kpca_notes_add(notes, KPCA_WARNING, "unseen_category",
-                       "a category unseen in training counts as none of the known ones, in %s: "
-                       "%s; check the spelling, or train on rows that have it",
-                       kpca_counted(unseen->cells, "cell").text, unseen->examples.text);
-    }
+    return copied ? KPCA_OK : kpca_out_of_memory(err);
 }

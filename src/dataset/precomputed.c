@@ -1,124 +1,103 @@
-/* A table whose inputs are a kernel matrix: input k belongs to row k, and shares its fate. */
-#include "dataset/plan.h"
-
-#include "base/memory.h"
-#include "dataset/typing.h"
+/* A table whose inputs are a kernel matrix. Input k belongs to row k, and is left out with it. */
+#include "dataset/selection.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-/* The positions of the inputs, without a first one that names or numbers the rows. */
-static kpca_status find_matrix(kpca_store *store, size_t *positions, kpca_error *err)
+/* The inputs' positions, without a first one that names or numbers the rows. A row that is missing
+ * throughout has an empty column, which is still part of the square. */
+static kpca_status find_matrix(kpca_selection *s, kpca_list *matrix, kpca_error *err)
 {
-    size_t count = 0;
-    for (size_t j = 0; j < store->width; j++) {
-        if (store->columns[j].role == KPCA_ROLE_INPUT) {
-            positions[count++] = j;
+    const kpca_layout *layout = s->table.layout;
+    const size_t rows = s->table.rows;
+    size_t inputs = kpca_list_role(s, KPCA_ROLE_INPUT).count;
+    matrix->count = 0;
+    for (size_t j = 0; j < s->table.width; j++) {
+        if (s->columns[j].role == KPCA_ROLE_EMPTY && inputs < rows + layout->row_names) {
+            s->columns[j].role = KPCA_ROLE_INPUT;
+            inputs++;
         }
+        matrix->items[matrix->count] = j;
+        matrix->count += s->columns[j].role == KPCA_ROLE_INPUT;
     }
-    if (count == store->rows + 1) {
-        kpca_stored_column *first = &store->columns[positions[0]];
-        const kpca_status status =
-            store->row_names ? KPCA_OK : kpca_type_column(store, positions[0], err);
-        if (status != KPCA_OK) {
-            return status;
-        }
-        const bool unnamed = store->has_header && kpca_name_is_made_up(&store->names, positions[0]);
-        if (unnamed || first->kind == KPCA_COLUMN_CATEGORY || kpca_counts_up(first)) {
-            first->role = KPCA_ROLE_ROW_NUMBERS;
-            memmove(positions, positions + 1, --count * sizeof *positions);
-        }
+    const size_t first = matrix->items[0];
+    const bool unnamed = layout->header_line > 0 && kpca_name_is_made_up(&layout->names, first);
+    const bool one_more = matrix->count == rows + 1;
+    kpca_coded_column *coded = &s->columns[first].coded;
+    const kpca_status status =
+        one_more && !unnamed ? kpca_type_column(s, first, coded, err) : KPCA_OK;
+    if (status == KPCA_OK && one_more &&
+        (unnamed || coded->kind == KPCA_COLUMN_CATEGORY || kpca_counts_up(s, first))) {
+        s->columns[first].role = KPCA_ROLE_ROW_NUMBERS;
+        memmove(matrix->items, matrix->items + 1, --matrix->count * sizeof *matrix->items);
     }
-    if (count != store->rows) {
+    if (status == KPCA_OK && matrix->count != rows) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s: the kernel matrix is not square: %s and %s beside the target; check "
                          "--target, --ignore and --header",
-                         store->file.text, kpca_counted(store->rows, "row").text,
-                         kpca_counted(count, "column").text);
+                         s->table.reader->name, kpca_counted(rows, "row").text,
+                         kpca_counted(matrix->count, "column").text);
     }
-    return KPCA_OK;
+    return status;
 }
 
-static kpca_status type_matrix(kpca_store *store, const size_t *positions, kpca_error *err)
+static kpca_status type_matrix(kpca_selection *s, const kpca_list *matrix, kpca_error *err)
 {
     kpca_status status = KPCA_OK;
-    for (size_t k = 0; status == KPCA_OK && k < store->rows; k++) {
-        status = kpca_type_column(store, positions[k], err);
-        if (status == KPCA_OK && store->columns[positions[k]].kind != KPCA_COLUMN_NUMBER) {
+    for (size_t k = 0; status == KPCA_OK && k < matrix->count; k++) {
+        kpca_selected_column *column = &s->columns[matrix->items[k]];
+        status = kpca_type_column(s, matrix->items[k], &column->coded, err);
+        column->role = KPCA_ROLE_IGNORED; /* Until its row is known to train. */
+        if (status == KPCA_OK && column->coded.kind != KPCA_COLUMN_NUMBER) {
             return kpca_fail(err, KPCA_ERR_INPUT,
                              "%s: column %s of the kernel matrix holds no numbers; leave it out "
                              "with --ignore",
-                             store->file.text, kpca_store_name(store, positions[k]).text);
+                             s->table.reader->name, kpca_quoted(column->coded.name).text);
         }
     }
     return status;
 }
 
-/* Keeps a row if it has its target, its diagonal entry and its entries with the rows kept before,
+/* Keeps a row if it has its targets, its diagonal entry and its entries with the rows kept before,
  * so that one missing pair costs one row. */
-static void keep_complete_block(kpca_plan *plan, const size_t *positions)
+static void keep_complete_block(kpca_selection *s, const size_t *positions)
 {
-    const kpca_stored_column *columns = plan->store.columns;
-    kpca_row_list *kept = &plan->train;
-    kept->count = 0;
-    for (size_t i = 0; i < plan->store.rows; i++) {
-        const double *own = columns[positions[i]].cells;
-        bool complete = !isnan(own[i]) && !isnan(columns[plan->target].cells[i]);
-        for (size_t k = 0; complete && k < kept->count; k++) {
-            const size_t other = kept->rows[k];
-            complete = !isnan(own[other]) && !isnan(columns[positions[other]].cells[i]);
-        }
-        if (complete) {
-            kept->rows[kept->count++] = i;
-        }
+    const kpca_table_column *columns = s->table.columns;
+    kpca_list *rows = &s->train;
+    for (size_t t = 0; t < s->targets.count; t++) {
+        (void)kpca_drop_missing(rows, &s->table, s->targets.items[t]);
     }
+    size_t kept = 0;
+    for (size_t r = 0; r < rows->count; r++) {
+        const size_t i = rows->items[kept] = rows->items[r];
+        bool complete = true;
+        for (size_t k = 0; complete && k <= kept; k++) {
+            const size_t other = rows->items[k];
+            complete = !isnan(kpca_value_at(&columns[positions[i]], other)) &&
+                       !isnan(kpca_value_at(&columns[positions[other]], i));
+        }
+        kept += complete;
+    }
+    rows->count = kept;
 }
 
-static void keep_training_columns(kpca_plan *plan, const size_t *positions)
+kpca_status kpca_screen_kernel(kpca_selection *s, kpca_error *err)
 {
-    for (size_t i = 0; i < plan->store.rows; i++) {
-        plan->store.columns[positions[i]].role = KPCA_ROLE_IGNORED;
-    }
-    for (size_t k = 0; k < plan->train.count; k++) {
-        plan->store.columns[positions[plan->train.rows[k]]].role = KPCA_ROLE_INPUT;
-    }
-}
-
-/* A row that is missing throughout has an empty column, which is still part of the square. */
-static void restore_empty_columns(kpca_store *store)
-{
-    size_t inputs = 0;
-    for (size_t j = 0; j < store->width; j++) {
-        inputs += store->columns[j].role == KPCA_ROLE_INPUT;
-    }
-    for (size_t j = 0; j < store->width && inputs < store->rows + store->row_names; j++) {
-        if (store->columns[j].role == KPCA_ROLE_EMPTY) {
-            store->columns[j].role = KPCA_ROLE_INPUT;
-            inputs++;
-        }
-    }
-}
-
-kpca_status kpca_screen_kernel(kpca_plan *plan, kpca_error *err)
-{
-    size_t *positions = kpca_alloc(plan->store.width, sizeof *positions);
-    if (!positions) {
-        return kpca_out_of_memory(err);
-    }
-    restore_empty_columns(&plan->store);
-    kpca_status status = find_matrix(&plan->store, positions, err);
+    kpca_list matrix = {0};
+    kpca_status status = kpca_list_all(&matrix, s->table.width, err);
     if (status == KPCA_OK) {
-        status = type_matrix(&plan->store, positions, err);
+        status = find_matrix(s, &matrix, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_start_with_all_rows(plan, err);
+        status = type_matrix(s, &matrix, err);
     }
-    if (status == KPCA_OK) {
-        keep_complete_block(plan, positions);
-        status = kpca_drop_and_split(plan, false, err);
+    if (status == KPCA_OK && (status = kpca_list_all(&s->train, s->table.rows, err)) == KPCA_OK) {
+        keep_complete_block(s, matrix.items);
+        status = kpca_drop_and_split(s, false, err);
     }
-    if (status == KPCA_OK) {
-        keep_training_columns(plan, positions);
+    for (size_t k = 0; status == KPCA_OK && k < s->train.count; k++) {
+        s->columns[matrix.items[s->train.items[k]]].role = KPCA_ROLE_INPUT;
     }
-    free(positions);
+    free(matrix.items);
     return status;
 }

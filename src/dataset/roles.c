@@ -1,211 +1,197 @@
-/* The columns that the user named. */
-#include "dataset/plan.h"
+/* What each column is for, and what it holds. */
+#include "dataset/selection.h"
 
 #include "base/memory.h"
-#include "csv/limits.h"
-#include "csv/unicode.h"
+#include "csv/guess/guess.h"
 
-#include <string.h>
-
-/* The position that these digits give from 1, or KPCA_NOT_FOUND. */
-static size_t position_of(const kpca_store *store, const char *digits, size_t length)
+static bool is_empty(const kpca_selection *s, size_t position)
 {
-    if (length == 0 || length > 9 || kpca_digit_run(digits) != length) {
-        return KPCA_NOT_FOUND;
-    }
-    const size_t number = strtoul(digits, NULL, 10);
-    return number >= 1 && number <= store->width ? number - 1 : KPCA_NOT_FOUND;
+    return s->table.rows > 0 &&
+           s->table.columns[position].counts[KPCA_FIELD_MISSING] == s->table.rows;
 }
 
-static size_t find_column(kpca_store *store, const char *name)
+/* Gives the role to the columns that the option names. */
+static kpca_status claim(kpca_selection *s, kpca_list *list, const char *option, const char *text,
+                         kpca_role role, kpca_error *err)
 {
-    const size_t position = kpca_names_find(&store->names, name);
-    return position != KPCA_NOT_FOUND ? position : position_of(store, name, strlen(name));
+    const bool is_list = text == s->options->targets || text == s->options->ignore;
+    const kpca_status status =
+        kpca_find_columns(list, &s->table, option, text, is_list, s->notes, err);
+    for (size_t k = 0; k < list->count; k++) {
+        kpca_role *own = &s->columns[list->items[k]].role;
+        if (role == KPCA_ROLE_TARGET && *own == KPCA_ROLE_SIGNAL) {
+            return kpca_fail(err, KPCA_ERR_USAGE, "%s and --signal name the same column, %s",
+                             option, kpca_table_name(&s->table, list->items[k]).text);
+        }
+        *own = role;
+    }
+    return status;
 }
 
-static kpca_status refuse_unknown(const kpca_store *store, const char *option, const char *name,
-                                  kpca_error *err)
+/* The targets that the file declares, or else its last column that has values. */
+static kpca_status choose_default_targets(kpca_selection *s, kpca_error *err)
 {
-    if (!store->has_header && !store->libsvm) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "%s: %s has no column %s; it has no header, so give a number from 1 to "
-                         "%zu, or say --header",
-                         option, store->file.text, kpca_quoted(name).text, store->width);
+    size_t last = KPCA_NOT_FOUND;
+    for (size_t j = 0; j < s->table.width; j++) {
+        const kpca_declared_role declared = s->table.layout->columns[j].role;
+        if (s->columns[j].role == KPCA_ROLE_INPUT && declared == KPCA_DECLARED_TARGET) {
+            s->targets.items[s->targets.count++] = j;
+        } else if (s->columns[j].role == KPCA_ROLE_INPUT && !declared && !is_empty(s, j)) {
+            last = j;
+        }
     }
-    return kpca_fail(err, KPCA_ERR_INPUT,
-                     "%s: %s has no column %s; give a number from 1 to %zu, or one of %s", option,
-                     store->file.text, kpca_quoted(name).text, store->width,
-                     kpca_names_list(&store->names).text);
-}
-
-static kpca_status claim(kpca_store *store, const char *option, const char *name, kpca_role role,
-                         size_t *position, kpca_error *err)
-{
-    *position = find_column(store, name);
-    if (*position == KPCA_NOT_FOUND) {
-        return refuse_unknown(store, option, name, err);
+    if (s->targets.count == 0 && last == KPCA_NOT_FOUND) {
+        return kpca_fail(
+            err, KPCA_ERR_INPUT,
+            "%s: no column with values is left to be the target; name one with --target",
+            s->table.reader->name);
     }
-    if (store->columns[*position].role != KPCA_ROLE_INPUT) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "--target and --signal name the same column, %s",
-                         kpca_store_name(store, *position).text);
+    if (s->targets.count == 0) {
+        s->targets.items[s->targets.count++] = last;
     }
-    store->columns[*position].role = role;
+    for (size_t t = 0; t < s->targets.count; t++) {
+        s->columns[s->targets.items[t]].role = KPCA_ROLE_TARGET;
+    }
     return KPCA_OK;
 }
 
-/* Marks a column, or a range of numbers such as 2-5. */
-static bool mark_item(kpca_store *store, const char *item, bool *marks)
+/* Later claims win: a target may also be ignored, or be the colour or the group. */
+static kpca_status claim_all(kpca_selection *s, kpca_list *scratch, kpca_error *err)
 {
-    size_t first = find_column(store, item), last = first;
-    const char *dash = strchr(item, '-');
-    if (first == KPCA_NOT_FOUND && dash) {
-        first = position_of(store, item, (size_t)(dash - item));
-        last = position_of(store, dash + 1, strlen(dash + 1));
+    const kpca_dataset_options *o = s->options;
+    const struct {
+        kpca_list *list;
+        const char *option, *text;
+        kpca_role role;
+    } claims[] = {{scratch, "--ignore", o->ignore, KPCA_ROLE_IGNORED},
+                  {&s->color, "--color", o->color, KPCA_ROLE_IGNORED},
+                  {&s->group, "--group", o->group, KPCA_ROLE_IGNORED},
+                  {&s->signal, "--signal", o->signal, KPCA_ROLE_SIGNAL},
+                  {&s->targets, o->targets ? "--targets" : "--target",
+                   o->targets ? o->targets : o->target, KPCA_ROLE_TARGET}};
+    kpca_status status = KPCA_OK;
+    for (size_t k = 0; status == KPCA_OK && k < sizeof claims / sizeof *claims; k++) {
+        status = claim(s, claims[k].list, claims[k].option, claims[k].text, claims[k].role, err);
     }
-    if (last == KPCA_NOT_FOUND || first > last) {
-        return false;
-    }
-    for (size_t j = first; j <= last; j++) {
-        marks[j] = true;
-    }
-    return true;
+    return status == KPCA_OK && s->targets.count == 0 && !o->no_target
+               ? choose_default_targets(s, err)
+               : status;
 }
 
-/* Marks the first item, which runs over commas if a name does. Returns its end, or NULL. */
-static char *mark_first_item(kpca_store *store, char *list, bool *marks)
+static kpca_status settle_role(kpca_selection *s, size_t j, bool targets_declared, kpca_error *err)
 {
-    for (char *comma = list + strcspn(list, ",");; comma += 1 + strcspn(comma + 1, ",")) {
-        char *end = comma;
-        while (end > list && end[-1] == ' ') {
-            end--;
-        }
-        const char cut = *end;
-        *end = '\0';
-        const bool marked = mark_item(store, list, marks);
-        *end = cut;
-        if (marked || *comma == '\0') {
-            return marked ? comma : NULL;
-        }
+    kpca_selected_column *column = &s->columns[j];
+    const kpca_declared_role declared = s->table.layout->columns[j].role;
+    const bool output = column->role == KPCA_ROLE_TARGET || column->role == KPCA_ROLE_SIGNAL;
+    if (output && column->chosen) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "--columns names %s, which is the %s; list only inputs, or choose another "
+                         "with --target or --signal",
+                         kpca_table_name(&s->table, j).text,
+                         column->role == KPCA_ROLE_TARGET ? "target" : "signal");
     }
+    if (is_empty(s, j) && (column->chosen || output)) {
+        return kpca_fail(err, KPCA_ERR_INPUT, "%s: column %s has no values; choose another",
+                         s->table.reader->name, kpca_table_name(&s->table, j).text);
+    }
+    if (column->role != KPCA_ROLE_INPUT || column->chosen) {
+        return KPCA_OK;
+    }
+    if (s->options->columns) {
+        column->role = KPCA_ROLE_IGNORED;
+    } else if (declared == KPCA_DECLARED_UNUSED || (declared && targets_declared)) {
+        column->role = KPCA_ROLE_UNDECLARED;
+    } else if (is_empty(s, j)) {
+        column->role = KPCA_ROLE_EMPTY;
+    }
+    return KPCA_OK;
 }
 
-static kpca_status mark_list(kpca_store *store, const char *option, const char *list, bool *marks,
+kpca_status kpca_assign_roles(kpca_selection *s, kpca_error *err)
+{
+    const kpca_dataset_options *o = s->options;
+    kpca_table *table = &s->table;
+    kpca_list list = {0};
+    memset(s->columns, 0, table->width * sizeof *s->columns);
+    kpca_status status =
+        kpca_find_columns(&list, table, "--columns", o->columns, true, s->notes, err);
+    for (size_t k = 0; k < list.count; k++) {
+        s->columns[list.items[k]].chosen = true;
+    }
+    if (status == KPCA_OK) {
+        status =
+            kpca_find_columns(&list, table, "--categorical", o->categorical, true, s->notes, err);
+    }
+    for (size_t k = 0; status == KPCA_OK && k < list.count; k++) {
+        s->columns[list.items[k]].categorical = table->columns[list.items[k]].as_text = true;
+    }
+    if (status == KPCA_OK) {
+        status = claim_all(s, &list, err);
+    }
+    free(list.items);
+    if (s->group.count > 0) {
+        table->columns[s->group.items[0]].as_text = true;
+    }
+
+    /* A declared target becomes an input only when the user explains one of the inputs instead. */
+    bool targets_declared = s->targets.count == 0;
+    for (size_t t = 0; t < s->targets.count; t++) {
+        table->columns[s->targets.items[t]].as_text |= o->task == KPCA_TASK_CLASSIFY;
+        targets_declared |=
+            table->layout->columns[s->targets.items[t]].role == KPCA_DECLARED_TARGET;
+    }
+    for (size_t j = 0; status == KPCA_OK && j < table->width; j++) {
+        status = settle_role(s, j, targets_declared, err);
+    }
+    return status;
+}
+
+/* A target that is declared as categories, but labelled by numbers, can still be regressed on. */
+static kpca_field_kind kind_of_column(kpca_selection *s, size_t position, char unit[KPCA_UNIT_SIZE])
+{
+    kpca_table_column *column = &s->table.columns[position];
+    const kpca_layout *layout = s->table.layout;
+    const kpca_field_kind declared =
+        layout->format ? layout->columns[position].kind : KPCA_FIELD_MISSING;
+    if (s->columns[position].categorical) {
+        return KPCA_FIELD_WORD;
+    }
+    if (declared == KPCA_FIELD_WORD && s->columns[position].role == KPCA_ROLE_TARGET &&
+        column->counts[KPCA_FIELD_NUMBER] + column->counts[KPCA_FIELD_MISSING] == s->table.rows) {
+        return KPCA_FIELD_NUMBER;
+    }
+    return declared ? declared : kpca_guess_kind(column, s->table.rows, unit);
+}
+
+kpca_status kpca_type_column(kpca_selection *s, size_t position, kpca_coded_column *coded,
                              kpca_error *err)
 {
-    char *copy = kpca_duplicate_string(list ? list : "");
-    kpca_status status = copy ? KPCA_OK : kpca_out_of_memory(err);
-    for (char *at = copy; status == KPCA_OK && *(at += strspn(at, ", ")) != '\0';) {
-        char *end = mark_first_item(store, at, marks);
-        if (!end) {
-            at[strcspn(at, ",")] = '\0';
-            status = refuse_unknown(store, option, at, err);
-        }
-        at = end;
+    kpca_table *table = &s->table;
+    if (coded->name) {
+        return KPCA_OK;
     }
-    free(copy);
-    return status;
-}
-
-static bool is_empty(const kpca_stored_column *column)
-{
-    return column->counts[KPCA_CELL_MISSING] == column->length;
-}
-
-static kpca_status choose_default_target(kpca_plan *plan, const bool *ignored, kpca_error *err)
-{
-    kpca_store *store = &plan->store;
-    for (size_t k = 0; k < store->width; k++) {
-        const size_t j = store->libsvm ? k : store->width - 1 - k;
-        kpca_stored_column *column = &store->columns[j];
-        if (column->role == KPCA_ROLE_INPUT && !ignored[j] &&
-            (store->libsvm || !is_empty(column))) {
-            column->role = KPCA_ROLE_TARGET;
-            plan->target = j;
-            return KPCA_OK;
-        }
-    }
-    return kpca_fail(err, KPCA_ERR_INPUT,
-                     "%s: no column with values is left to be the target; name one with --target",
-                     store->file.text);
-}
-
-static kpca_status apply_lists(kpca_plan *plan, const bool *chosen, const bool *ignored,
-                               kpca_error *err)
-{
-    kpca_store *store = &plan->store;
-    for (size_t j = 0; j < store->width; j++) {
-        kpca_stored_column *column = &store->columns[j];
-        if (column->role != KPCA_ROLE_INPUT && chosen[j]) {
-            return kpca_fail(err, KPCA_ERR_INPUT,
-                             "--columns names %s, which is the %s; list only inputs, or choose "
-                             "another with --target or --signal",
-                             kpca_store_name(store, j).text,
-                             j == plan->target ? "target" : "signal");
-        }
-        if (is_empty(column) && (chosen[j] || column->role != KPCA_ROLE_INPUT)) {
-            return kpca_fail(err, KPCA_ERR_INPUT, "%s: column %s has no values; choose another",
-                             store->file.text, kpca_store_name(store, j).text);
-        }
-        if (column->role == KPCA_ROLE_INPUT &&
-            (ignored[j] || (plan->options->columns && !chosen[j]))) {
-            column->role = KPCA_ROLE_IGNORED;
-        } else if (is_empty(column)) {
-            column->role = KPCA_ROLE_EMPTY;
-        }
-    }
-    return KPCA_OK;
-}
-
-static kpca_status make_categorical(kpca_plan *plan, const bool *marks, kpca_error *err)
-{
-    kpca_store *store = &plan->store;
-    if (plan->options->precomputed && plan->options->categorical) {
-        return kpca_fail(err, KPCA_ERR_USAGE,
-                         "a precomputed kernel has no categories; leave out --categorical");
-    }
-    for (size_t j = 0; j < store->width; j++) {
-        store->columns[j].categorical = marks[j];
-        if (marks[j] && store->columns[j].bare_dates) {
-            return kpca_fail(
-                err, KPCA_ERR_INPUT,
-                "%s: column %s has over %d different dates; take it out of --categorical",
-                store->file.text, kpca_store_name(store, j).text, KPCA_MAX_LEVELS);
-        }
-    }
-    return KPCA_OK;
-}
-
-kpca_status kpca_assign_roles(kpca_plan *plan, kpca_error *err)
-{
-    const kpca_dataset_options *options = plan->options;
-    kpca_store *store = &plan->store;
-    bool *chosen = kpca_alloc(3 * store->width, sizeof *chosen);
-    if (!chosen) {
+    char unit[KPCA_UNIT_SIZE] = "";
+    const kpca_field_kind kind = kind_of_column(s, position, unit);
+    coded->position = position;
+    coded->name = kpca_duplicate_string(kpca_name_at(&table->layout->names, position));
+    coded->unit = kind == KPCA_FIELD_QUANTITY ? kpca_duplicate_string(unit) : NULL;
+    if (!coded->name || (kind == KPCA_FIELD_QUANTITY && !coded->unit)) {
         return kpca_out_of_memory(err);
     }
-    bool *ignored = chosen + store->width, *categorical = ignored + store->width;
-    plan->signal = KPCA_NOT_FOUND;
-    kpca_status status = mark_list(store, "--columns", options->columns, chosen, err);
-    if (status == KPCA_OK) {
-        status = mark_list(store, "--ignore", options->ignore, ignored, err);
+    if (kind == KPCA_FIELD_WORD) {
+        coded->kind = KPCA_COLUMN_CATEGORY;
+        return kpca_number_levels(table, position, KPCA_SIMILAR, err);
     }
-    if (status == KPCA_OK) {
-        status = mark_list(store, "--categorical", options->categorical, categorical, err);
+    if (kind == KPCA_FIELD_DATE) {
+        coded->kind = KPCA_COLUMN_DATE;
+        coded->days = table->columns[position].times_of_day ? KPCA_DAYS_ABSENT : KPCA_DAYS_GIVEN;
     }
-    if (status == KPCA_OK) {
-        status = make_categorical(plan, categorical, err);
+    const char *remedy = "; --categorical reads the column as categories";
+    if (s->columns[position].role == KPCA_ROLE_INPUT) {
+        remedy = position == 0 && table->width > table->rows
+                     ? "; if the samples are columns, say --transpose; --categorical reads the "
+                       "column as categories, and --ignore leaves it out"
+                     : "; --categorical reads the column as categories, and --ignore leaves it out";
     }
-    if (status == KPCA_OK && options->signal) {
-        status = claim(store, "--signal", options->signal, KPCA_ROLE_SIGNAL, &plan->signal, err);
-    }
-    if (status == KPCA_OK) {
-        status = options->target ? claim(store, "--target", options->target, KPCA_ROLE_TARGET,
-                                         &plan->target, err)
-                                 : choose_default_target(plan, ignored, err);
-    }
-    if (status == KPCA_OK) {
-        status = apply_lists(plan, chosen, ignored, err);
-    }
-    free(chosen);
-    return status;
+    return kpca_read_numbers(table, position, coded, remedy, err);
 }

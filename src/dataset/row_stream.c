@@ -1,72 +1,83 @@
 #include "dataset/row_stream.h"
 
 #include "base/memory.h"
-#include "dataset/levels.h"
-#include "dataset/matching.h"
-#include "dataset/misfit.h"
-#include "dataset/plan.h"
-
-#include <math.h>
-#include <string.h>
+#include "dataset/encoder.h"
 
 enum {
     BATCH_ROWS = 4096,
-    BATCH_CELLS = 1 << 21
+    BATCH_CELLS = 1 << 21,
+    BATCH_BYTES = 64 << 20
 };
 
 struct kpca_row_stream {
-    kpca_reader *reader;
-    const kpca_coding *coding;
+    kpca_expectation expected;
+    kpca_table table;
+    kpca_encoder encoder;
     kpca_notes *notes;
-    size_t *columns;               /* See kpca_match_columns. */
-    kpca_notation sparse_notation; /* LIBSVM has one for all columns. */
-    bool has_target, needs_target;
-    bool row_waits; /* The reader's row, and the blank ones before it, are not yet handed out. */
+    kpca_list list;
+    kpca_rows rows;
+    size_t batch_rows;
+    bool complete[BATCH_ROWS];
 
-    kpca_matrix x;
-    bool *complete;
-    double *y;
-    size_t *lines;
-
-    kpca_unseen unseen;
-    size_t unreadable_targets, first_unreadable_line;
-    size_t rows_with_new_indices, blank_rows;
+    kpca_list keep;
+    kpca_text kept_text; /* The batch's kept cells, each with its NUL. */
+    const char **kept;   /* The names, and then those cells. */
 };
 
-static kpca_status allocate(kpca_row_stream *s, kpca_error *err)
+/* False if memory runs out. */
+static bool expect(kpca_expectation *expected, const kpca_coding *coding)
 {
-    const size_t width = kpca_coding_width(s->coding);
-    const size_t rows = kpca_min(BATCH_ROWS, 1 + BATCH_CELLS / kpca_max(width, 1));
-    s->columns = kpca_alloc(s->coding->input_count + 1, sizeof *s->columns);
-    s->complete = kpca_alloc(rows, sizeof *s->complete);
-    s->y = kpca_alloc(rows, sizeof *s->y);
-    s->lines = kpca_alloc(rows, sizeof *s->lines);
-    return s->columns && s->complete && s->y && s->lines ? kpca_matrix_new(&s->x, rows, width, err)
-                                                         : kpca_out_of_memory(err);
+    /* Without a header, only LIBSVM has names that are numbers. */
+    const bool libsvm =
+        !coding->has_header && kpca_is_digit(coding->inputs[coding->input_count - 1].name[0]);
+    const size_t indices = coding->file_columns - (libsvm ? 1 : coding->target_count);
+    *expected = (kpca_expectation){.may_be_one_column = coding->input_count == 1,
+                                   .width = coding->file_columns,
+                                   .delimiter = coding->delimiter,
+                                   .notation = {.decimal = coding->decimal, .dates = coding->dates},
+                                   .encoding = coding->encoding,
+                                   .missing = coding->missing,
+                                   .libsvm_width = 1 + kpca_min(indices, KPCA_MAX_COLUMNS),
+                                   .libsvm = libsvm,
+                                   .zero_based = coding->zero_based};
+    bool added = true;
+    for (size_t i = 0; added && i < coding->input_count + coding->target_count; i++) {
+        const kpca_coded_column *column = &coding->inputs[i];
+        if (i < coding->input_count) {
+            expected->has_numbers |= column->kind != KPCA_COLUMN_CATEGORY;
+            added = !coding->has_header || kpca_names_add(&expected->names, column->name);
+        }
+        for (size_t k = 0; added && k < column->level_count; k++) {
+            char key[KPCA_KEY_SIZE];
+            added = kpca_dictionary_add(&expected->levels, kpca_lowered(column->levels[k], key)) !=
+                    KPCA_NOT_FOUND;
+        }
+    }
+    return added;
 }
 
-static kpca_status advance(kpca_row_stream *s, kpca_error *err)
-{
-    const kpca_status status = kpca_reader_next(s->reader, err);
-    s->row_waits = status == KPCA_OK && !s->reader->ended;
-    return status;
-}
-
+/* `s` starts zeroed, but for its notes. */
 static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialect *dialect,
-                         kpca_error *err)
+                         const kpca_coding *coding, bool live, kpca_error *err)
 {
-    kpca_status status = kpca_reader_open(&s->reader, path, dialect, s->coding, err);
+    kpca_status status = expect(&s->expected, coding) ? kpca_encoder_start(&s->encoder, coding, err)
+                                                      : kpca_out_of_memory(err);
+    s->expected.live = s->encoder.lenient = live;
     if (status == KPCA_OK) {
-        status = allocate(s, err);
+        status = kpca_table_open(&s->table, path, dialect, &s->expected, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_match_columns(s->reader, s->coding, s->columns, s->notes, err);
+        status = kpca_match_columns(&s->encoder, &s->table, s->notes, err);
     }
-    if (status == KPCA_OK) {
-        status = advance(s, err);
-        s->has_target = s->reader->layout.libsvm
-                            ? s->row_waits && s->reader->sparse.label[0] != '\0'
-                            : s->columns[s->coding->input_count] != KPCA_NOT_FOUND;
+    for (size_t j = 0; j < s->table.width; j++) {
+        s->table.columns[j].skipped = true;
+    }
+    for (size_t i = 0; status == KPCA_OK && i < coding->input_count + coding->target_count; i++) {
+        if (s->encoder.sources[i] != KPCA_NOT_FOUND) {
+            kpca_table_column *column = &s->table.columns[s->encoder.sources[i]];
+            column->skipped = false;
+            column->as_text = coding->inputs[i].kind == KPCA_COLUMN_CATEGORY;
+        }
     }
     return status;
 }
@@ -75,15 +86,21 @@ kpca_status kpca_row_stream_open(kpca_row_stream **stream, const char *path,
                                  const kpca_dialect *dialect, const kpca_coding *coding,
                                  const char *keep, kpca_notes *notes, kpca_error *err)
 {
-    (void)keep;
     kpca_row_stream *s = *stream = kpca_alloc(1, sizeof *s);
     if (!s) {
         return kpca_out_of_memory(err);
     }
-    s->coding = coding;
     s->notes = notes;
-    s->sparse_notation.decimal = '.';
-    const kpca_status status = start(s, path, dialect, err);
+    kpca_status status = start(s, path, dialect, coding, true, err);
+    if (status == KPCA_OK) {
+        status = kpca_find_columns(&s->keep, &s->table, "--keep", keep, true, notes, err);
+    }
+    if (status == KPCA_OK) {
+        const size_t width = kpca_max(kpca_coding_width(coding), s->keep.count);
+        s->batch_rows = kpca_min(BATCH_ROWS, 1 + BATCH_CELLS / width);
+        s->kept = kpca_alloc((1 + s->batch_rows) * s->keep.count, sizeof *s->kept);
+        status = s->kept ? KPCA_OK : kpca_out_of_memory(err);
+    }
     if (status != KPCA_OK) {
         kpca_row_stream_close(s);
         *stream = NULL;
@@ -91,234 +108,147 @@ kpca_status kpca_row_stream_open(kpca_row_stream **stream, const char *path,
     return status;
 }
 
-kpca_status kpca_row_stream_require_target(kpca_row_stream *stream, kpca_error *err)
+static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
 {
-    stream->needs_target = true;
-    if (!stream->has_target) {
-        return kpca_fail(
-            err, KPCA_ERR_INPUT, "%s lacks the target column %s, so no error can be measured on it",
-            kpca_reader_name(stream->reader), kpca_quoted(stream->coding->targets[0].name).text);
-    }
-    return KPCA_OK;
-}
-
-static kpca_notation *notation_of(kpca_row_stream *s, size_t column)
-{
-    return s->reader->layout.libsvm ? &s->sparse_notation : &s->reader->layout.notations[column];
-}
-
-/* The text of a column; *next is where to look on among a sparse row's rising indices. */
-static const char *text_of(const kpca_reader *reader, size_t column, size_t *next)
-{
-    const kpca_sparse_row *sparse = &reader->sparse;
-    if (!reader->layout.libsvm) {
-        return reader->scanner.record.fields[column];
-    }
-    while (*next < sparse->count && sparse->indices[*next] < column) {
-        ++*next;
-    }
-    return *next < sparse->count && sparse->indices[*next] == column ? sparse->values[*next] : "0";
-}
-
-/* A bare number passes for one with the training unit, but 0.5 might be 50%. */
-static bool suits(const kpca_cell *cell, kpca_cell_kind expected, const kpca_coded_column *coded)
-{
-    const char *unit = coded->unit;
-    if (coded->days == (cell->time_of_day ? KPCA_DAYS_GIVEN : KPCA_DAYS_ABSENT)) {
-        return false;
-    }
-    if (expected == KPCA_CELL_QUANTITY) {
-        return cell->kind == KPCA_CELL_NUMBER ? strcmp(unit, "%") != 0
-                                              : strcmp(cell->unit, unit) == 0;
-    }
-    return cell->kind == expected;
-}
-
-/* *value is NaN if it is missing. */
-static kpca_status read_number(kpca_row_stream *s, const kpca_coded_column *coded, size_t column,
-                               const char *text, double *value, kpca_error *err)
-{
-    kpca_cell_kind expected = coded->unit ? KPCA_CELL_QUANTITY : KPCA_CELL_NUMBER;
-    expected = coded->kind == KPCA_COLUMN_DATE ? KPCA_CELL_DATE : expected;
-    kpca_cell cell;
-    kpca_read_cell(&cell, text, notation_of(s, column));
-    if (!s->reader->layout.libsvm) {
-        kpca_add_to_sum(&s->reader->sums[column], &cell);
-    }
-    *value = cell.kind == KPCA_CELL_MISSING ? NAN : cell.value;
-    if (cell.kind == KPCA_CELL_MISSING || (suits(&cell, expected, coded) && !cell.ambiguous)) {
-        return KPCA_OK;
-    }
-    const kpca_misfit misfit = {.file = kpca_reader_name(s->reader),
-                                .column_name = coded->name,
-                                .text = text,
-                                .line = s->reader->scanner.record.line,
-                                .position = column,
-                                .notation = *notation_of(s, column),
-                                .remedy = ""};
-    return kpca_refuse_cell(&misfit, expected, coded->unit, err);
-}
-
-static size_t level_of(kpca_row_stream *s, const kpca_coded_column *coded, size_t column,
-                       const char *text)
-{
-    const kpca_notation trained = {s->coding->decimal, true, s->coding->dates};
-    return kpca_find_level(coded, trained, text, *notation_of(s, column));
-}
-
-/* `out` is the row's entry in the input's first column, all zeros so far. */
-static kpca_status read_input(kpca_row_stream *s, size_t i, const char *text, double *out,
-                              bool *complete, kpca_error *err)
-{
-    const kpca_coded_column *coded = &s->coding->inputs[i];
-    if (coded->kind != KPCA_COLUMN_CATEGORY) {
-        double value = 0;
-        const kpca_status status = read_number(s, coded, s->columns[i], text, &value, err);
-        *complete = *complete && !isnan(value);
-        *out = isnan(value) ? 0 : value;
-        return status;
-    }
-    const size_t level = level_of(s, coded, s->columns[i], text);
-    if (level < coded->level_count) {
-        out[level * s->x.rows] = 1;
-    } else if (kpca_kind_of_text(text) == KPCA_CELL_MISSING) {
-        *complete = false;
-    } else {
-        kpca_unseen_add(&s->unseen, coded, text);
-    }
-    return KPCA_OK;
-}
-
-static kpca_status read_label(kpca_row_stream *s, size_t column, const char *text, double *y,
-                              kpca_error *err)
-{
-    const kpca_coded_column *target = s->coding->targets;
-    const size_t level = level_of(s, target, column, text);
-    *y = level < 2 ? (double)level : NAN;
-    if (level < 2 || kpca_kind_of_text(text) == KPCA_CELL_MISSING) {
-        return KPCA_OK;
-    }
-    return kpca_fail(
-        err, KPCA_ERR_INPUT,
-        "%s, line %zu, column %zu: %s is neither of the classes %s and %s; correct it, "
-        "or write NA",
-        kpca_reader_name(s->reader), s->reader->scanner.record.line, column + 1,
-        kpca_quoted(text).text, kpca_quoted(target->levels[0]).text,
-        kpca_quoted(target->levels[1]).text);
-}
-
-static kpca_status read_target(kpca_row_stream *s, double *y, kpca_error *err)
-{
-    const kpca_reader *reader = s->reader;
-    const kpca_coded_column *target = s->coding->targets;
-    const size_t column = s->columns[s->coding->input_count];
-    const char *text =
-        reader->layout.libsvm ? reader->sparse.label : reader->scanner.record.fields[column];
-    kpca_error *reason = s->needs_target ? err : NULL;
-    const kpca_status status = target->kind == KPCA_COLUMN_CATEGORY
-                                   ? read_label(s, column, text, y, reason)
-                                   : read_number(s, target, column, text, y, reason);
-    if (status == KPCA_OK || s->needs_target) {
-        return status;
-    }
-    *y = NAN;
-    if (s->unreadable_targets++ == 0) {
-        s->first_unreadable_line = reader->scanner.record.line;
-    }
-    return KPCA_OK;
-}
-
-static bool has_new_index(const kpca_row_stream *s)
-{
-    const kpca_sparse_row *sparse = &s->reader->sparse;
-    const size_t first = kpca_first_index(&s->reader->layout, s->coding);
-    return sparse->count > 0 &&
-           (sparse->indices[0] < first ||
-            sparse->indices[sparse->count - 1] + 1 >= first + s->coding->file_columns);
-}
-
-static kpca_status read_row(kpca_row_stream *s, size_t row, kpca_error *err)
-{
-    const kpca_coding *coding = s->coding;
-    s->lines[row] = s->reader->scanner.record.line;
-    s->complete[row] = true;
-    s->y[row] = NAN;
-    s->rows_with_new_indices += has_new_index(s);
+    kpca_table *table = &s->table;
+    kpca_reader *reader = table->reader;
+    const uint64_t most_bytes = reader->input.source.bytes + BATCH_BYTES;
     kpca_status status = KPCA_OK;
-    for (size_t i = 0, j = 0, next = 0; status == KPCA_OK && i < coding->input_count; i++) {
-        const char *text = text_of(s->reader, s->columns[i], &next);
-        status = read_input(s, i, text, kpca_column(&s->x, j) + row, &s->complete[row], err);
-        j += kpca_coded_width(&coding->inputs[i]);
+    kpca_table_clear(table);
+    s->kept_text.length = 0;
+    while (status == KPCA_OK && table->rows < s->batch_rows &&
+           (table->rows == 0 || reader->input.source.bytes < most_bytes) &&
+           (status = kpca_reader_next(reader, table->rows == 0, err)) == KPCA_OK &&
+           reader->fields) {
+        for (size_t k = 0; k < s->keep.count; k++) {
+            const char *cell = reader->fields[s->keep.items[k]];
+            kpca_text_append(&s->kept_text, cell, strlen(cell) + 1);
+        }
+        status = s->kept_text.failed ? kpca_out_of_memory(err) : kpca_table_add_row(table, err);
     }
-    return status == KPCA_OK && s->has_target ? read_target(s, &s->y[row], err) : status;
+    return status == KPCA_OK ? kpca_list_all(&s->list, table->rows, err) : status;
 }
 
-static void add_notes(const kpca_row_stream *s)
+/* Leaves in the list the rows that have a value in each of these coded columns. */
+static void require_values(kpca_row_stream *s, size_t first, size_t count)
 {
-    kpca_reader_add_notes(s->reader, s->notes);
-    kpca_unseen_note(&s->unseen, s->notes);
-    if (s->blank_rows + s->reader->blank_rows > 0) {
-        kpca_notes_add(s->notes, KPCA_NOTE, "blank_rows",
-                       "%s has rows without any value: %zu among the others count as missing, and "
-                       "%zu at the end are passed over",
-                       kpca_reader_name(s->reader), s->blank_rows, s->reader->blank_rows);
-    }
-    if (s->unreadable_targets > 0) {
-        kpca_notes_add(s->notes, KPCA_WARNING, "unreadable_target",
-                       "the target %s is unlike the training rows' in %s, first on line %zu; no "
-                       "error is measured there",
-                       kpca_quoted(s->coding->targets[0].name).text,
-                       kpca_counted(s->unreadable_targets, "row").text, s->first_unreadable_line);
-    }
-    if (s->rows_with_new_indices > 0) {
-        kpca_notes_add(s->notes, KPCA_WARNING, "unseen_index",
-                       "ignored indices that the training file did not have, in %s; check that "
-                       "both files number their features alike",
-                       kpca_counted(s->rows_with_new_indices, "row").text);
+    for (size_t i = first; i < first + count; i++) {
+        (void)kpca_drop_missing(&s->list, &s->table, s->encoder.sources[i]);
     }
 }
 
 kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch, kpca_error *err)
 {
-    kpca_reader *reader = stream->reader;
-    kpca_status status = KPCA_OK;
-    size_t rows = 0;
-    if (stream->row_waits) {
-        memset(stream->x.data, 0, stream->x.rows * stream->x.cols * sizeof *stream->x.data);
+    kpca_table *table = &stream->table;
+    *batch = (kpca_row_batch){0};
+    kpca_rows_free(&stream->rows);
+    kpca_status status = read_batch(stream, err);
+    if (status == KPCA_OK) {
+        status = kpca_encode(&stream->encoder, table, &stream->list, false, &stream->rows, err);
     }
-    for (; status == KPCA_OK && stream->row_waits && rows < stream->x.rows; rows++) {
-        if (reader->blank_rows > 0) {
-            reader->blank_rows--;
-            stream->blank_rows++;
-            stream->lines[rows] = reader->first_blank_line++;
-            stream->complete[rows] = false;
-            stream->y[rows] = NAN;
-        } else {
-            status = read_row(stream, rows, err);
-            status = status == KPCA_OK ? advance(stream, err) : status;
-        }
+    if (status != KPCA_OK) {
+        return status;
     }
-    if (status == KPCA_OK && !stream->row_waits) {
-        add_notes(stream);
+    require_values(stream, 0, stream->encoder.coding->input_count);
+    memset(stream->complete, 0, table->rows * sizeof *stream->complete);
+    for (size_t k = 0; k < stream->list.count; k++) {
+        stream->complete[stream->list.items[k]] = true;
     }
-    *batch = (kpca_row_batch){
-        .x = kpca_view_rows(kpca_view_of(&stream->x), 0, status == KPCA_OK ? rows : 0),
-        .complete = stream->complete,
-        .y = kpca_view_of_vector(stream->y, rows),
-        .lines = stream->lines,
-        .done = kpca_source_progress(&reader->scanner.decoder.source)};
-    return status;
+    const size_t kept = stream->keep.count;
+    const char *cell = stream->kept_text.data;
+    for (size_t k = 0; k < (1 + table->rows) * kept; k++) {
+        stream->kept[k] =
+            k < kept ? kpca_name_at(&table->layout->names, stream->keep.items[k]) : cell;
+        cell = k < kept ? cell : strchr(cell, '\0') + 1;
+    }
+    if (table->reader->ended) {
+        kpca_reader_add_notes(table->reader, stream->notes);
+        kpca_encoder_add_notes(&stream->encoder, stream->notes);
+    }
+    *batch = (kpca_row_batch){.x = kpca_view_of(&stream->rows.x),
+                              .complete = stream->complete,
+                              .y = kpca_view_of(&stream->rows.y),
+                              .lines = stream->rows.lines,
+                              .kept_names = stream->kept,
+                              .kept = stream->kept + kept,
+                              .kept_count = kept,
+                              .done = kpca_reader_progress(table->reader)};
+    return KPCA_OK;
 }
 
 void kpca_row_stream_close(kpca_row_stream *stream)
 {
     if (stream) {
-        kpca_reader_close(stream->reader);
-        kpca_matrix_free(&stream->x);
-        free(stream->columns);
-        free(stream->complete);
-        free(stream->y);
-        free(stream->lines);
+        kpca_table_free(&stream->table);
+        kpca_encoder_free(&stream->encoder);
+        kpca_index_free(&stream->expected.names);
+        kpca_dictionary_free(&stream->expected.levels);
+        kpca_rows_free(&stream->rows);
+        kpca_text_free(&stream->kept_text);
+        free(stream->list.items);
+        free(stream->keep.items);
+        free(stream->kept);
         free(stream);
     }
+}
+
+static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *rows, kpca_error *err)
+{
+    const kpca_coding *coding = s->encoder.coding;
+    const char *file = s->table.reader->name;
+    for (size_t t = 0; t < coding->target_count; t++) {
+        if (s->encoder.sources[coding->input_count + t] == KPCA_NOT_FOUND) {
+            return kpca_fail(err, KPCA_ERR_INPUT,
+                             "%s lacks the target column %s, so no error can be measured on it",
+                             file, kpca_quoted(coding->targets[t].name).text);
+        }
+    }
+    kpca_status status = kpca_table_load(&s->table, NULL, err);
+    if (status == KPCA_OK) {
+        status = kpca_list_all(&s->list, s->table.rows, err);
+    }
+    if (status != KPCA_OK) {
+        return status;
+    }
+    require_values(s, 0, impute ? 0 : coding->input_count);
+    require_values(s, coding->input_count, coding->target_count);
+    if (s->list.count == 0) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "--test: %s has no row with all inputs and the target", file);
+    }
+    if (s->list.count < s->table.rows) {
+        kpca_notes_add(s->notes, KPCA_NOTE, "dropped_test_rows",
+                       "dropped %zu of the %zu rows of %s for missing values",
+                       s->table.rows - s->list.count, s->table.rows, file);
+    }
+    status = kpca_encode(&s->encoder, &s->table, &s->list, true, rows, err);
+    kpca_reader_add_notes(s->table.reader, s->notes);
+    kpca_encoder_add_notes(&s->encoder, s->notes);
+    return status;
+}
+
+kpca_status kpca_read_test_file(kpca_rows *rows, const kpca_dataset_options *options,
+                                const kpca_coding *coding, kpca_notes *notes, kpca_error *err)
+{
+    kpca_row_stream *s = kpca_alloc(1, sizeof *s);
+    kpca_notes *added = kpca_alloc(1, sizeof *added);
+    kpca_status status = s && added ? KPCA_OK : kpca_out_of_memory(err);
+    if (status == KPCA_OK) {
+        s->notes = added;
+        status = start(s, options->test_path, &options->dialect, coding, false, err);
+    }
+    if (status == KPCA_OK) {
+        status = read_test_rows(s, options->impute && !options->precomputed, rows, err);
+    }
+
+    /* A note about the test file must not replace the training file's note with the same code. */
+    for (size_t k = 0; status == KPCA_OK && notes && k < added->count; k++) {
+        const kpca_note *note = &added->items[k], *found = kpca_notes_find(notes, note->code);
+        const kpca_note earlier = found ? *found : (kpca_note){0};
+        kpca_notes_add(notes, note->severity, note->code, "%s%s%s", earlier.message,
+                       found ? "; " : "", note->message);
+    }
+    kpca_row_stream_close(s);
+    free(added);
+    return status;
 }

@@ -1,111 +1,122 @@
 /* Which rows are dropped, which train and which test. */
-#include "dataset/plan.h"
+#include "dataset/selection.h"
 
 #include "base/memory.h"
 #include "base/random.h"
 
 #include <math.h>
 
-kpca_status kpca_start_with_all_rows(kpca_plan *plan, kpca_error *err)
+/* Each group has the number of its first row. */
+kpca_status kpca_find_groups(kpca_selection *s, kpca_error *err)
 {
-    kpca_row_list *train = &plan->train;
-    if (!train->rows) {
-        train->rows = kpca_alloc(plan->store.rows, sizeof *train->rows);
+    if (s->group.count == 0) {
+        return KPCA_OK;
     }
-    if (!train->rows) {
-        return kpca_out_of_memory(err);
+    const kpca_table_column *column = &s->table.columns[s->group.items[0]];
+    kpca_status status = kpca_number_levels(&s->table, s->group.items[0], KPCA_SIMILAR, err);
+    size_t *first_rows = kpca_alloc(column->texts.count, sizeof *first_rows); /* Each plus 1. */
+    if (status == KPCA_OK) {
+        status =
+            first_rows ? kpca_list_all(&s->groups, s->table.rows, err) : kpca_out_of_memory(err);
     }
-    for (train->count = 0; train->count < plan->store.rows; train->count++) {
-        train->rows[train->count] = train->count;
-    }
-    return KPCA_OK;
-}
-
-/* Returns how many values the column lacks in the whole file. */
-static size_t drop_missing(kpca_row_list *list, const kpca_stored_column *column)
-{
-    size_t missing = 0, kept = 0;
-    for (size_t i = 0; i < column->length; i++) {
-        missing += isnan(column->cells[i]) != 0;
-    }
-    if (missing > 0) {
-        for (size_t k = 0; k < list->count; k++) {
-            list->rows[kept] = list->rows[k];
-            kept += isnan(column->cells[list->rows[k]]) ? 0 : 1;
+    for (size_t i = 0; status == KPCA_OK && i < s->table.rows; i++) {
+        const double level = kpca_value_at(column, i);
+        if (!isnan(level)) {
+            size_t *first = &first_rows[(size_t)level];
+            *first = *first ? *first : i + 1;
+            s->groups.items[i] = *first - 1;
         }
-        list->count = kept;
     }
-    return missing;
+    free(first_rows);
+    return status;
 }
 
-static kpca_status hold_out(kpca_plan *plan, kpca_error *err)
+/* Marks whole groups, from the end of their order or of a shuffle, while that brings the count of
+ * their rows nearer to what is wanted. */
+static kpca_status choose_groups(const kpca_selection *s, size_t wanted, kpca_random *random,
+                                 bool *held, kpca_error *err)
 {
-    const kpca_dataset_options *options = plan->options;
-    kpca_row_list *train = &plan->train, *test = &plan->test;
-    const size_t n = train->count;
-    test->count =
-        options->holdout > 0 ? kpca_max(1, (size_t)round(options->holdout * (double)n)) : 0;
-    if (test->count + 2 > n) {
+    size_t *sizes = kpca_alloc(s->table.rows, sizeof *sizes), count = 0;
+    double *order = kpca_alloc(s->table.rows, sizeof *order);
+    const bool allocated = sizes && order;
+    for (size_t k = 0; allocated && k < s->train.count; k++) {
+        const size_t group = s->groups.items[s->train.items[k]];
+        order[count] = (double)group;
+        count += sizes[group]++ == 0;
+    }
+    if (allocated && !s->options->ordered) {
+        kpca_random_shuffle(random, order, count);
+    }
+    for (size_t taken = 0; count > 0; count--) {
+        size_t *size = &sizes[(size_t)order[count - 1]];
+        if (taken > 0 && (count == 1 || 2 * taken + *size > 2 * wanted)) {
+            break;
+        }
+        taken += *size;
+        *size = 0;
+    }
+    for (size_t k = 0; allocated && k < s->train.count; k++) {
+        held[k] = sizes[s->groups.items[s->train.items[k]]] == 0;
+    }
+    free(sizes);
+    free(order);
+    return allocated ? KPCA_OK : kpca_out_of_memory(err);
+}
+
+static kpca_status hold_out(kpca_selection *s, kpca_error *err)
+{
+    const kpca_dataset_options *options = s->options;
+    kpca_list *train = &s->train, *test = &s->test;
+    const size_t n = train->count,
+                 wanted = kpca_max(1, (size_t)round(options->holdout * (double)n));
+    kpca_random random = kpca_random_start(options->seed, KPCA_STREAM_HOLDOUT, 0);
+    bool *held = kpca_alloc(n, sizeof *held);
+    kpca_status status = held ? kpca_list_all(test, n, err) : kpca_out_of_memory(err);
+    if (status == KPCA_OK && s->group.count > 0) {
+        status = choose_groups(s, wanted, &random, held, err);
+    } else if (status == KPCA_OK) {
+        kpca_random_subset(&random, n, wanted, test->items);
+        for (size_t k = 0; k < wanted; k++) {
+            held[options->ordered ? n - 1 - k : test->items[k]] = true;
+        }
+    }
+    train->count = test->count = 0;
+    for (size_t k = 0; status == KPCA_OK && k < n; k++) {
+        kpca_list *list = held[k] ? test : train;
+        list->items[list->count++] = train->items[k];
+    }
+    free(held);
+    if (status == KPCA_OK && train->count < 2) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "--holdout leaves fewer than 2 of the %zu rows of %s to train on; hold "
-                         "out less",
-                         n, plan->store.file.text);
+                         "out less%s",
+                         n, s->table.reader->name,
+                         s->group.count > 0 ? ", or use smaller groups" : "");
     }
-    free(test->rows);
-    test->rows = kpca_alloc(test->count, sizeof *test->rows);
-    if (!test->rows) {
-        return kpca_out_of_memory(err);
-    }
-    for (size_t k = 0; k < test->count; k++) {
-        test->rows[k] = n - test->count + k;
-    }
-    if (!options->ordered) {
-        kpca_random random = kpca_random_start(options->seed, KPCA_STREAM_HOLDOUT, 0);
-        kpca_random_subset(&random, n, test->count, test->rows);
-    }
-    for (size_t k = 0, held = 0; k < n; k++) {
-        if (held < test->count && test->rows[held] == k) {
-            test->rows[held++] = train->rows[k];
-        } else {
-            train->rows[k - held] = train->rows[k];
-        }
-    }
-    train->count -= test->count;
-    return KPCA_OK;
+    return status;
 }
 
-kpca_status kpca_drop_and_split(kpca_plan *plan, bool inputs, kpca_error *err)
+kpca_status kpca_drop_and_split(kpca_selection *s, bool inputs, kpca_error *err)
 {
-    const kpca_store *store = &plan->store;
-    plan->blamed = (kpca_listing){0};
-    for (size_t j = 0; j < store->width; j++) {
-        const kpca_role role = store->columns[j].role;
-        if (role == KPCA_ROLE_TARGET || role == KPCA_ROLE_SIGNAL ||
-            (role == KPCA_ROLE_INPUT && inputs)) {
-            const size_t missing = drop_missing(&plan->train, &store->columns[j]);
-            if (missing > 0) {
-                kpca_listing_add(&plan->blamed, "%s (%zu)", kpca_store_name(store, j).text,
-                                 missing);
-            }
+    const kpca_table *table = &s->table;
+    s->incomplete = (kpca_listing){0};
+    for (size_t j = 0; j < table->width; j++) {
+        const kpca_role role = s->columns[j].role;
+        const bool needed = role == KPCA_ROLE_TARGET || role == KPCA_ROLE_SIGNAL ||
+                            (role == KPCA_ROLE_INPUT && inputs);
+        const size_t missing = needed ? kpca_drop_missing(&s->train, table, j) : 0;
+        if (missing > 0) {
+            kpca_listing_add(&s->incomplete, "%s (%zu)", kpca_table_name(table, j).text, missing);
         }
     }
-    if (plan->train.count < 2) {
+    if (s->incomplete.count == 0) {
+        kpca_listing_add(&s->incomplete, "the kernel matrix");
+    }
+    if (s->train.count < 2) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s: fewer than 2 of the %zu rows are complete; values are missing in %s; "
                          "fill them in, or leave columns out with --ignore",
-                         store->file.text, store->rows,
-                         plan->blamed.count ? plan->blamed.text : "the kernel matrix");
+                         table->reader->name, table->rows, s->incomplete.text);
     }
-    return hold_out(plan, err);
-}
-
-void kpca_note_dropped(const kpca_plan *plan)
-{
-    const size_t rows = plan->store.rows, dropped = rows - plan->train.count - plan->test.count;
-    if (dropped > 0) {
-        kpca_notes_add(plan->notes, 2 * dropped > rows ? KPCA_WARNING : KPCA_NOTE, "dropped_rows",
-                       "dropped %zu of %zu rows for missing values in %s%s", dropped, rows,
-                       plan->blamed.count ? plan->blamed.text : "the kernel matrix",
-                       2 * dropped > rows ? "; --ignore leaves a column out instead" : "");
-    }
+    return s->options->holdout > 0 ? hold_out(s, err) : KPCA_OK;
 }

@@ -109,6 +109,9 @@ static void add_dialect_settings(kpca_json settings, const kpca_dialect *dialect
                      dialect->dates == KPCA_DATES_GUESS ? NULL
                                                         : kpca_date_order_name(dialect->dates));
     kpca_json_count(settings, "skip", dialect->skip);
+    kpca_json_string(settings, "encoding", dialect->encoding);
+    kpca_json_string(settings, "missing", dialect->missing);
+    kpca_json_flag(settings, "transpose", dialect->transpose);
 }
 
 static void add_source_settings(kpca_json settings, const kpca_dataset_options *source)

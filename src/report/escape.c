@@ -1,6 +1,7 @@
 #include "report/escape.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 static const char DIGITS[] = "0123456789";
 
@@ -91,13 +92,13 @@ static bool escape_markup(kpca_text *text, unsigned code)
 static void add_escaped(kpca_text *text, const char *string, escape_fn escape)
 {
     kpca_text_add(text, "");
-    while (*string != '\0') {
-        uint32_t code = 0;
-        const size_t length = kpca_decode_utf8(string, SIZE_MAX, &code);
-        if (length == 0) {
+    for (const char *end = strchr(string, '\0'); string < end;) {
+        int32_t code = 0;
+        const ptrdiff_t length = utf8proc_iterate((const uint8_t *)string, end - string, &code);
+        if (length < 0) {
             kpca_text_printf(text, "\\x%02x", (unsigned char)*string);
-        } else if (!escape || !escape(text, code)) {
-            kpca_text_append(text, string, length);
+        } else if (!escape || !escape(text, (unsigned)code)) {
+            kpca_text_append(text, string, (size_t)length);
         }
         string += length > 0 ? length : 1;
     }

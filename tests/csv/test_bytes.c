@@ -1,4 +1,3 @@
-#include "csv/limits.h"
 #include "support/reading.h"
 
 #include <unistd.h>
@@ -104,10 +103,11 @@ static void a_dash_reads_stdin(void **state)
 static void other_formats_are_to_be_saved_as_csv(void **state)
 {
     (void)state;
-    assert_contains(refusal_of("PK\3\4\24"), ".xlsx");
-    assert_contains(refusal_of("\1\2\3\4\5\6\7 1,2\n"),
-                    "a binary file, not a text table; save it as CSV");
-    assert_contains(refusal_of("[{\"x\": 1}]"), "JSON");
+    static const char zip[] = "PK\3\4\24\0\6\0\10\0\0\0!\0[Content_Types].xml";
+    assert_contains(file_rows(scratch_write_bytes("a.xlsx", zip, sizeof zip), OPTIONS(0)),
+                    "is not a text table; unpack it, or save it as CSV");
+    assert_contains(refusal_of("\1\2\3\4\5\6\7 1,2\n"), "not a text table");
+    assert_contains(refusal_of("[{\"x\": 1}]"), "not a text table");
 }
 
 static void unreadable_files_are_named_in_valid_text(void **state)

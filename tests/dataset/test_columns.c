@@ -57,10 +57,9 @@ static void two_values_are_classes(void **state)
     assert_string_equal(rows_of("x,y\n1,Yes\n2,no\n3,yes\n4,No\n"), "1 > 1; 2 > 0; 3 > 1; 4 > 0");
     assert_string_equal(rows_with(numbers, OPTIONS(.task = KPCA_TASK_REGRESS)),
                         "1 > 10; 2 > 9; 3 > 10; 4 > 10");
-    assert_contains(refusal_of("x,y\n1,a\n2,b\n3,c\n"), "more than two values ('a', 'b', 'c')");
+    assert_contains(refusal_of("x,y\n1,a\n2,b\n3,c\n"), "hardly repeats");
     assert_contains(refusal_of("x,y\n1,a\n2,a\n"), "only one value");
     assert_contains(refusal_of("x,y\n1,5\n2,5\n"), "'y' is constant");
-    assert_contains(refusal_with(four, OPTIONS(.task = KPCA_TASK_CLASSIFY)), "--task regress");
     assert_contains(refusal_with("x,y\n1,a\n2,b\n", OPTIONS(.task = KPCA_TASK_REGRESS)),
                     "holds words");
 }

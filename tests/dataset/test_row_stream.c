@@ -154,8 +154,7 @@ static void a_name_may_start_like_a_comment(void **state)
         rows_with("s,x,y\n#1,1,2\n\"c\",4,9\n\"b\",5,7\n\"r\",7,3\n", OPTIONS(.ignore = "s")),
         "1 > 2; 4 > 9; 5 > 7; 7 > 3");
     assert_string_equal(streamed("name,x\n% cover,3\nsecond,1\n"), "3; 1");
-    assert_string_equal(streamed("name,x\n#Ada,3\nBo,1\nCy,2\n"), "1; 2");
-    assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
+    assert_string_equal(streamed("name,x\n#Ada,3\nBo,1\nCy,2\n"), "3; 1; 2");
     assert_string_equal(streamed("x\n#3\n1\n2\n"), "1; 2");
     assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
     assert_string_equal(streamed("name,x\n# by hand\nBo,1\n"), "1");
@@ -184,7 +183,8 @@ static void a_bad_first_row_is_neither_units_nor_names(void **state)
     assert_contains(refusal_of("inf,inf\n2,5\n3,4\n4,9\n"), "line 1, column 2");
     train_on("a,b,y\n-,1/s,kg\n1,5,15\n2,3,23\n4,1,41\n");
     assert_contains(streamed("a,b\nNone,None\n1,2\n"), "line 2, column 1");
-    assert_contains(streamed("a,b\n-,-\n1,2\n"), "line 2, column 1");
+    assert_string_equal(streamed("a,b\n-,-\n1,2\n"), "1 2");
+    assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);
     assert_contains(streamed("name,a,b\nfirst,tbd,tbd\nsecond,1,2\n"), "line 2, column 2");
     assert_string_equal(streamed("a,b\nmm,kg\n1,2\n"), "1 2");
     assert_int_equal(kpca_notes_find(&last.notes, "skipped_lines")->severity, KPCA_WARNING);

@@ -55,7 +55,9 @@ static void a_test_file_follows_the_training_coding(void **state)
     (void)scratch_write("test.csv", "c,x\na,1\n");
     assert_contains(refusal_with(train, options), "lacks the target column 'y'");
     (void)scratch_write("test.csv", "c,x,y\na,1,maybe\n");
-    assert_contains(refusal_with(train, options), "line 2, column 3: 'maybe'");
+    (void)rows_with(train, options);
+    assert_string_equal(spell_rows(&last.data.test), "1 0 1 > 2");
+    assert_contains(note("unseen_class"), "line 2: 'maybe' in 'y'");
     (void)scratch_write("test.csv", "c,x,y\n");
     assert_contains(refusal_with(train, options), "has no row");
 }

@@ -1,0 +1,47 @@
+#include "csv/formats/formats.h"
+
+kpca_status kpca_read_declaration(kpca_reader *reader, kpca_error *err)
+{
+    static kpca_status (*const formats[])(kpca_reader *, kpca_error *) = {
+        kpca_read_arff, kpca_read_gslib, kpca_read_orange, kpca_read_libsvm};
+    kpca_layout *layout = &reader->layout;
+    kpca_status status = KPCA_OK;
+    for (size_t k = 0; status == KPCA_OK && !layout->format && k < sizeof formats / sizeof *formats;
+         k++) {
+        status = formats[k](reader, err);
+    }
+    const kpca_dialect *dialect = &reader->dialect;
+    for (size_t j = 0; j < layout->width; j++) {
+        kpca_notation *notation = &layout->columns[j].notation;
+        notation->decimal = (char)(dialect->decimal ? dialect->decimal : '.');
+        notation->dates = dialect->dates ? dialect->dates : notation->dates;
+    }
+    return status;
+}
+
+size_t kpca_start_sparse_row(kpca_reader *reader)
+{
+    const kpca_layout *layout = &reader->layout;
+    for (size_t j = 0; j < layout->width; j++) {
+        reader->spare[j] = layout->columns[j].omitted ? layout->columns[j].omitted : "0";
+    }
+    return layout->width;
+}
+
+kpca_status kpca_read_declared_row(kpca_reader *reader, size_t *count, kpca_error *err)
+{
+    const kpca_layout *layout = &reader->layout;
+    const kpca_record *record = &reader->input.record;
+    if (layout->format != KPCA_FORMAT_DECLARED) {
+        const kpca_status status = layout->format == KPCA_FORMAT_ARFF
+                                       ? kpca_read_arff_row(reader, count, err)
+                                       : kpca_read_libsvm_row(reader, count, err);
+        reader->input.bad_line = status == KPCA_OK ? 0 : record->line;
+        return status;
+    }
+    *count = kpca_record_fits(record, layout->width) ? layout->width : record->count;
+    for (size_t j = 0; *count == layout->width && j < layout->width; j++) {
+        reader->spare[j] = record->fields[j];
+    }
+    return KPCA_OK;
+}

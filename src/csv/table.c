@@ -1,0 +1,183 @@
+#include "csv/table.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+enum {
+    KEPT_SPELLINGS = 8, /* Enough for a few class labels to be given back as they were written. */
+    MOST_WORDS = 4 * KPCA_MAX_NAMED_LEVELS,
+    ROWS_PER_REPORT = 16384
+};
+
+kpca_status kpca_table_open(kpca_table *table, const char *path, const kpca_dialect *dialect,
+                            const kpca_expectation *expected, kpca_error *err)
+{
+    const kpca_status status = kpca_reader_open(&table->reader, path, dialect, expected, err);
+    if (status != KPCA_OK) {
+        return status;
+    }
+    const kpca_layout *layout = table->layout = &table->reader->layout;
+    table->columns = kpca_alloc(layout->width, sizeof *table->columns);
+    table->width = table->columns ? layout->width : 0;
+    for (size_t j = 0; j < table->width; j++) {
+        table->columns[j].notation = layout->columns[j].notation;
+        table->columns[j].as_text =
+            layout->format != KPCA_FORMAT_PLAIN && layout->columns[j].kind == KPCA_FIELD_WORD;
+    }
+    return table->columns ? KPCA_OK : kpca_out_of_memory(err);
+}
+
+/* Whether the text can be forgotten, because it will hardly be a category or in a message. */
+static bool may_go_bare(kpca_table_column *column, const kpca_field *field)
+{
+    const size_t *counts = column->counts;
+    if (column->as_text || field->ambiguous ||
+        counts[field->kind] <= counts[KPCA_FIELD_WORD] + counts[KPCA_FIELD_QUANTITY]) {
+        return false;
+    }
+    if (field->kind == KPCA_FIELD_DATE) {
+        column->bare_dates = column->bare_dates || (counts[KPCA_FIELD_NUMBER] == 0 &&
+                                                    column->texts.count > KPCA_MAX_LEVELS);
+        return column->bare_dates && field->time_of_day == column->times_of_day;
+    }
+    return !column->bare_dates && column->spelled_numbers >= KEPT_SPELLINGS;
+}
+
+/* Makes the cell refer to the text. False if memory runs out. */
+static bool refer(kpca_table_column *column, size_t row, const char *text)
+{
+    const size_t number = column->overflowed ? 0 : kpca_dictionary_add(&column->texts, text);
+    const uint64_t bits = 0x7FF8000000000000U | (number + 1);
+    memcpy(&column->cells[row], &bits, sizeof bits);
+    return number != KPCA_NOT_FOUND;
+}
+
+static bool put_cell(kpca_table *table, size_t position, const char *text)
+{
+    kpca_reader *reader = table->reader;
+    kpca_table_column *column = &table->columns[position];
+    const size_t row = table->rows, known = column->texts.count;
+    if (column->overflowed) {
+        return refer(column, row, text);
+    }
+    kpca_field field;
+    kpca_read_field(&field, text, &column->notation);
+    if (field.kind == KPCA_FIELD_MISSING && *text && reader->layout.format == KPCA_FORMAT_ARFF &&
+        reader->layout.columns[position].kind == KPCA_FIELD_WORD) {
+        field.kind = KPCA_FIELD_WORD; /* ARFF has its own mark, so NA may be a level. */
+    }
+    if (reader->missing.count > 0 && kpca_is_missing_code(&reader->missing, text, &field)) {
+        field.kind = KPCA_FIELD_MISSING;
+    }
+    column->counts[field.kind]++;
+    if (field.kind == KPCA_FIELD_DATE && !column->bare_dates) {
+        column->times += field.time_of_day;
+        column->times_of_day = 2 * column->times > column->counts[KPCA_FIELD_DATE];
+    }
+    if (field.kind != KPCA_FIELD_MISSING && field.kind != KPCA_FIELD_WORD) {
+        reader->sums[position].sum += field.value;
+        reader->sums[position].count++;
+    }
+    if (field.kind == KPCA_FIELD_MISSING || may_go_bare(column, &field)) {
+        column->cells[row] = field.kind == KPCA_FIELD_MISSING ? NAN : field.value;
+        return true;
+    }
+    const bool stored = refer(column, row, text);
+    column->spelled_numbers += field.kind == KPCA_FIELD_NUMBER && column->texts.count > known;
+    column->overflowed =
+        known >= MOST_WORDS && !column->as_text && 2 * column->counts[KPCA_FIELD_WORD] > row;
+    return stored;
+}
+
+static bool grow(kpca_table *table)
+{
+    table->capacity += table->capacity / 2 + 16;
+    for (size_t j = 0; j < table->width; j++) {
+        kpca_table_column *column = &table->columns[j];
+        double *cells =
+            kpca_realloc(column->cells, column->skipped ? 1 : table->capacity, sizeof *cells);
+        if (!cells) {
+            return false;
+        }
+        column->cells = cells;
+    }
+    size_t *lines = kpca_realloc(table->lines, table->capacity, sizeof *lines);
+    table->lines = lines ? lines : table->lines;
+    return lines != NULL;
+}
+
+kpca_status kpca_table_add_row(kpca_table *table, kpca_error *err)
+{
+    bool stored = table->rows < table->capacity || grow(table);
+    for (size_t j = 0; stored && j < table->width; j++) {
+        stored = table->columns[j].skipped || put_cell(table, j, table->reader->fields[j]);
+    }
+    if (!stored) {
+        return kpca_out_of_memory(err);
+    }
+    table->lines[table->rows++] = table->reader->line;
+    return KPCA_OK;
+}
+
+kpca_status kpca_table_load(kpca_table *table, const kpca_runtime *runtime, kpca_error *err)
+{
+    kpca_reader *reader = table->reader;
+    kpca_status status = KPCA_OK;
+    while (status == KPCA_OK && (status = kpca_reader_next(reader, true, err)) == KPCA_OK &&
+           reader->fields) {
+        status = kpca_check_size(&reader->input, table->rows + 1, table->width, err);
+        if (status == KPCA_OK) {
+            status = kpca_table_add_row(table, err);
+        }
+        if (runtime && table->rows % ROWS_PER_REPORT == 0) {
+            kpca_progress(runtime, fmax(0, kpca_reader_progress(reader)));
+        }
+    }
+    return status;
+}
+
+void kpca_table_clear(kpca_table *table)
+{
+    table->rows = 0;
+    for (size_t j = 0; j < table->width; j++) {
+        kpca_table_column *column = &table->columns[j];
+        kpca_dictionary_free(&column->texts);
+        *column = (kpca_table_column){.cells = column->cells,
+                                      .notation = column->notation,
+                                      .skipped = column->skipped,
+                                      .as_text = column->as_text};
+    }
+}
+
+void kpca_table_free(kpca_table *table)
+{
+    for (size_t j = 0; j < table->width; j++) {
+        kpca_dictionary_free(&table->columns[j].texts);
+        free(table->columns[j].cells);
+    }
+    free(table->columns);
+    free(table->lines);
+    kpca_reader_close(table->reader);
+    *table = (kpca_table){0};
+}
+
+kpca_status kpca_table_spell(kpca_table *table, size_t position, kpca_error *err)
+{
+    kpca_table_column *column = &table->columns[position];
+    for (size_t i = 0; i < table->rows; i++) {
+        if (isnan(column->cells[i])) {
+            continue;
+        }
+        char digits[KPCA_NUMBER_SIZE];
+        (void)kpca_format_number(column->cells[i], digits);
+        char *point = strchr(digits, '.');
+        if (point && column->notation.decimal == ',') {
+            *point = ',';
+        }
+        if (!refer(column, i, digits)) {
+            return kpca_out_of_memory(err);
+        }
+    }
+    return KPCA_OK;
+}

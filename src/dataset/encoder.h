@@ -1,0 +1,82 @@
+/* The one way from a table's cells to matrices: for training rows, test rows and new rows alike. */
+#ifndef KPCA_DATASET_ENCODER_H
+#define KPCA_DATASET_ENCODER_H
+
+#include "csv/table.h"
+#include "csv/unicode.h"
+#include "dataset/dataset.h"
+
+/* Rows or columns of a table. Start from {0}. */
+typedef struct {
+    size_t *items;
+    size_t count;
+} kpca_list;
+
+/* Makes it 0, 1, ..., count - 1. */
+kpca_status kpca_list_all(kpca_list *list, size_t count, kpca_error *err);
+
+/* Removes the rows that lack a value in the column, and returns how many of the table's rows do. */
+size_t kpca_drop_missing(kpca_list *rows, const kpca_table *table, size_t position);
+
+/* The columns that an option names, each once and in its order: one column, or a list with ranges.
+ * `text` may be NULL. Free the items also after a failure. */
+kpca_status kpca_find_columns(kpca_list *columns, const kpca_table *table, const char *option,
+                              const char *text, bool is_list, kpca_notes *notes, kpca_error *err);
+
+/* What the spellings of one level share. Red, RED and red. are similar, as are 1, +1 and 1.0. Only
+ * loosely alike are m and M, or 1.1 and 1.10. Points to `text` or into `buffer`. */
+const char *kpca_level_key(const char *text, kpca_notation notation, kpca_likeness likeness,
+                           char buffer[KPCA_KEY_SIZE]);
+
+/* Interprets a column as categories: alike texts get one number, from 0 and below texts.count. */
+kpca_status kpca_number_levels(kpca_table *table, size_t position, kpca_likeness likeness,
+                               kpca_error *err);
+
+/* For a column so numbered, sets the levels that the rows have, each in its commonest spelling. */
+kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_table *table,
+                                const kpca_list *rows, bool classes, kpca_error *err);
+
+/* Interprets a column as the numbers or dates that `coded` describes. Fails at the first cell that
+ * is neither that nor missing; the values are then infinite at all such cells. */
+kpca_status kpca_read_numbers(kpca_table *table, size_t position, const kpca_coded_column *coded,
+                              const char *remedy, kpca_error *err);
+
+/* Cells that deserve a note. */
+typedef struct {
+    size_t cells, first_line;
+    kpca_listing examples;
+} kpca_odd_cells;
+
+typedef struct {
+    const kpca_coding *coding;
+    size_t *sources; /* The table's column for each input and target; a target may have none. */
+    bool lenient;    /* A target that cannot be read is NaN with a warning, not a failure. */
+    kpca_index *levels;
+    kpca_odd_cells respelled, unseen_levels, unseen_classes, unreadable;
+} kpca_encoder;
+
+/* The sources start as the training file's. Free the encoder also after a failure. */
+kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding, kpca_error *err);
+void kpca_encoder_free(kpca_encoder *encoder);
+
+/* Sets the sources for another file. */
+kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_table *table, kpca_notes *notes,
+                               kpca_error *err);
+
+/* Fills x, y and the lines, with NaN for what is missing. With `last_use`, each input's cells are
+ * freed once copied, so the table is never in memory twice. Free the rows also after a failure. */
+kpca_status kpca_encode(kpca_encoder *encoder, kpca_table *table, const kpca_list *list,
+                        bool last_use, kpca_rows *rows, kpca_error *err);
+
+/* Encodes a column that is no input or target, with a number for each level. */
+kpca_status kpca_encode_column(kpca_table *table, const kpca_coded_column *coded,
+                               const kpca_list *list, double **values, kpca_error *err);
+
+void kpca_encoder_add_notes(const kpca_encoder *encoder, kpca_notes *notes);
+void kpca_rows_free(kpca_rows *rows);
+
+/* The rows of the file that --test names that have what training needed. */
+kpca_status kpca_read_test_file(kpca_rows *rows, const kpca_dataset_options *options,
+                                const kpca_coding *coding, kpca_notes *notes, kpca_error *err);
+
+#endif

@@ -1,0 +1,84 @@
+/* Which of a table's columns and rows make the dataset. dataset.c runs the steps in this order. */
+#ifndef KPCA_DATASET_SELECTION_H
+#define KPCA_DATASET_SELECTION_H
+
+#include "dataset/encoder.h"
+
+typedef enum {
+    KPCA_ROLE_INPUT,
+    KPCA_ROLE_TARGET,
+    KPCA_ROLE_SIGNAL,
+    KPCA_ROLE_IGNORED, /* Also the colour and the group, unless they have another role. */
+
+    /* Left out with a note. */
+    KPCA_ROLE_UNDECLARED,
+    KPCA_ROLE_EMPTY,
+    KPCA_ROLE_ROW_NUMBERS,
+    KPCA_ROLE_IDENTIFIER,
+    KPCA_ROLE_CONSTANT
+} kpca_role;
+
+typedef struct {
+    kpca_role role;
+    bool chosen, categorical; /* --columns or --categorical names it. */
+    kpca_coded_column coded;  /* Has no name until the column is typed. */
+} kpca_selected_column;
+
+typedef struct {
+    const kpca_dataset_options *options;
+    kpca_notes *notes;
+    kpca_table table;
+    kpca_selected_column *columns;
+    kpca_list targets, signal, color, group; /* Columns; the last three have at most one. */
+    kpca_list groups;                        /* Of each row, if there is a group column. */
+    kpca_list train, test;                   /* Rows, rising. */
+    kpca_listing incomplete;                 /* The columns whose missing values cost rows. */
+} kpca_selection;
+
+/* Follows the options and the file's declarations. This runs before the rows are read, to say which
+ * columns keep their text, and again afterwards, when the empty ones are known. */
+kpca_status kpca_assign_roles(kpca_selection *s, kpca_error *err);
+
+kpca_status kpca_find_groups(kpca_selection *s, kpca_error *err);
+
+/* These type the inputs, leave some out, and fill train and test; the second for a kernel matrix.
+ */
+kpca_status kpca_screen_table(kpca_selection *s, kpca_error *err);
+kpca_status kpca_screen_kernel(kpca_selection *s, kpca_error *err);
+
+/* Decides by the training rows whether the target holds classes, and sets their labels. */
+kpca_status kpca_choose_task(kpca_selection *s, kpca_error *err);
+
+/* Tells which rows and columns were left out, recoded or look suspicious. */
+void kpca_note_selection(const kpca_selection *s);
+
+/* What the steps share. */
+
+/* Describes the column in `coded`, and interprets it. */
+kpca_status kpca_type_column(kpca_selection *s, size_t position, kpca_coded_column *coded,
+                             kpca_error *err);
+
+/* Removes from `train` the rows that lack a target, the signal or, if `inputs`, an input, and moves
+ * the holdout to `test`. */
+kpca_status kpca_drop_and_split(kpca_selection *s, bool inputs, kpca_error *err);
+
+/* What the training rows hold in a typed column. */
+typedef struct {
+    size_t values, levels; /* Levels of a category only. */
+    double low, high;
+    bool whole;    /* All values are integers. */
+    bool constant; /* Up to rounding. */
+} kpca_spread;
+
+kpca_status kpca_measure_spread(const kpca_selection *s, size_t position, kpca_spread *spread,
+                                kpca_error *err);
+
+/* Whether a category hardly repeats, as identifiers and free text do. */
+bool kpca_identifies_rows(const kpca_spread *spread);
+
+/* Whether the column's numbers rise by one from row to row. */
+bool kpca_counts_up(const kpca_selection *s, size_t position);
+
+kpca_listing kpca_list_role(const kpca_selection *s, kpca_role role);
+
+#endif
