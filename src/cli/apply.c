@@ -168,7 +168,8 @@ static kpca_status process_stream(kpca_invocation *call, const kpca_application 
     return status;
 }
 
-kpca_status kpca_apply(kpca_invocation *call, const kpca_application *application, kpca_error *err)
+kpca_status kpca_apply_to_file(kpca_invocation *call, const kpca_application *application,
+                               kpca_error *err)
 {
     const kpca_arguments *arguments = &call->arguments;
     const kpca_dialect dialect = kpca_dialect_settings(arguments);

@@ -26,7 +26,8 @@ typedef struct {
     void *state;
 } kpca_application;
 
-kpca_status kpca_apply(kpca_invocation *call, const kpca_application *application, kpca_error *err);
+kpca_status kpca_apply_to_file(kpca_invocation *call, const kpca_application *application,
+                               kpca_error *err);
 
 /* Adds a finite number so that it reads back exactly. */
 static inline void kpca_add_exact(kpca_text *text, double value)

@@ -66,7 +66,7 @@ kpca_status kpca_command_predict(kpca_invocation *call, kpca_error *err)
     error_tally tally = {0};
     const kpca_application application = {KPCA_PREDICTIONS, add_header, add_row, tally_errors,
                                           &tally};
-    const kpca_status status = kpca_apply(call, &application, err);
+    const kpca_status status = kpca_apply_to_file(call, &application, err);
     if (tally.rows > 0) {
         note_error(&tally, &call->notes);
     }

@@ -25,5 +25,5 @@ static void add_row(kpca_text *text, const kpca_loaded_model *loaded, const kpca
 kpca_status kpca_command_transform(kpca_invocation *call, kpca_error *err)
 {
     const kpca_application application = {KPCA_SCORES, add_header, add_row, NULL, NULL};
-    return kpca_apply(call, &application, err);
+    return kpca_apply_to_file(call, &application, err);
 }

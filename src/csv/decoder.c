@@ -1,4 +1,4 @@
-#include "csv/input.h"
+#include "csv/scanner.h"
 
 #include "csv/unicode.h"
 
@@ -43,7 +43,7 @@ static bool is_text_table(const char *bytes, size_t length)
 }
 
 /* Converts as much as it can, and returns iconv's errno or 0. With no bytes, it flushes. */
-static int convert(kpca_input *input, char **bytes, size_t *left)
+static int convert(kpca_scanner *input, char **bytes, size_t *left)
 {
     int reason = E2BIG;
     while (reason == E2BIG) {
@@ -57,7 +57,7 @@ static int convert(kpca_input *input, char **bytes, size_t *left)
     return reason;
 }
 
-static kpca_status need_converter(kpca_input *input, const char *encoding, kpca_error *err)
+static kpca_status need_converter(kpca_scanner *input, const char *encoding, kpca_error *err)
 {
     if (!input->has_converter) {
         input->converter = iconv_open("UTF-8", encoding);
@@ -74,7 +74,7 @@ static kpca_status need_converter(kpca_input *input, const char *encoding, kpca_
 
 /* Windows-1252 is decided byte by byte, which also reads files that were edited on both kinds of
  * system. Stops early where the fallback takes over. */
-static kpca_status decode_utf8(kpca_input *input, size_t *left, kpca_error *err)
+static kpca_status decode_utf8(kpca_scanner *input, size_t *left, kpca_error *err)
 {
     for (char *bytes = input->chunk;; bytes++, --*left) {
         const size_t valid = kpca_valid_utf8(bytes, *left), rest = *left - valid;
@@ -99,7 +99,7 @@ static kpca_status decode_utf8(kpca_input *input, size_t *left, kpca_error *err)
     }
 }
 
-static kpca_status decode(kpca_input *input, size_t *left, kpca_error *err)
+static kpca_status decode(kpca_scanner *input, size_t *left, kpca_error *err)
 {
     kpca_status status = input->encoding ? KPCA_OK : decode_utf8(input, left, err);
     if (status != KPCA_OK || !input->encoding) {
@@ -124,7 +124,7 @@ static void blank_out(char *text, const char *end, char filler)
     }
 }
 
-kpca_status kpca_decode_chunk(kpca_input *input, int patience, kpca_error *err)
+kpca_status kpca_decode_chunk(kpca_scanner *input, int patience, kpca_error *err)
 {
     kpca_text *window = &input->window;
     const size_t start = window->length;

@@ -32,23 +32,23 @@ static bool shows_enough(kpca_cursor cursor)
     return true;
 }
 
-static kpca_status fill_head(kpca_input *input, int patience, kpca_error *err)
+static kpca_status fill_head(kpca_scanner *input, int patience, kpca_error *err)
 {
     kpca_status status = KPCA_OK;
     for (size_t bytes = HEAD_BYTES; status == KPCA_OK && bytes <= KPCA_MAX_ROW_BYTES; bytes *= 4) {
-        status = kpca_input_fill(input, bytes, patience, err);
+        status = kpca_scanner_fill(input, bytes, patience, err);
         if (status == KPCA_OK && (input->source.paused || shows_enough(input->cursor))) {
             break;
         }
     }
-    return status == KPCA_OK ? kpca_record_reserve(&input->record, kpca_input_ahead(input), err)
+    return status == KPCA_OK ? kpca_record_reserve(&input->record, kpca_scanner_ahead(input), err)
                              : status;
 }
 
 /* On a live pipe, tries again with each new line until a row has come. */
 static kpca_status find_layout(kpca_reader *reader, kpca_error *err)
 {
-    kpca_input *input = &reader->input;
+    kpca_scanner *input = &reader->input;
     for (;;) {
         kpca_status status =
             fill_head(input, reader->expected->live ? KPCA_PAUSE : KPCA_FOREVER, err);
@@ -62,7 +62,7 @@ static kpca_status find_layout(kpca_reader *reader, kpca_error *err)
             return status;
         }
         kpca_layout_free(&reader->layout);
-        status = kpca_input_fill(input, kpca_input_ahead(input) + 1, KPCA_FOREVER, err);
+        status = kpca_scanner_fill(input, kpca_scanner_ahead(input) + 1, KPCA_FOREVER, err);
         if (status != KPCA_OK) {
             return status;
         }
@@ -75,7 +75,7 @@ static kpca_status explain_no_rows(kpca_reader *reader, kpca_error *err)
     kpca_record_kind kind = KPCA_RECORD_EMPTY;
     for (size_t i = 0; i < KPCA_MAX_IDLE_LINES && kind != KPCA_RECORD_END; i++) {
         const kpca_status status =
-            kpca_input_next(&reader->input, reader->layout.syntax, KPCA_FOREVER, &kind, err);
+            kpca_scanner_next(&reader->input, reader->layout.syntax, KPCA_FOREVER, &kind, err);
         if (status != KPCA_OK) {
             return status;
         }
@@ -127,7 +127,7 @@ static kpca_status transpose(kpca_reader *reader, kpca_error *err)
 static kpca_status start(kpca_reader *reader, const char *path, kpca_error *err)
 {
     const kpca_dialect *dialect = &reader->dialect;
-    kpca_input *input = &reader->input;
+    kpca_scanner *input = &reader->input;
     input->source.descriptor = -1;
     if (dialect->delimiter &&
         (!kpca_is_ascii(dialect->delimiter) || strchr("\"\r\n", dialect->delimiter))) {
@@ -143,10 +143,10 @@ static kpca_status start(kpca_reader *reader, const char *path, kpca_error *err)
     }
     input->encoding = dialect->encoding;
     input->fallback = reader->expected->encoding;
-    kpca_status status = kpca_input_open(input, path, err);
+    kpca_status status = kpca_scanner_open(input, path, err);
     kpca_record_kind kind = KPCA_RECORD_EMPTY;
     for (size_t i = 0; status == KPCA_OK && i < dialect->skip && kind != KPCA_RECORD_END; i++) {
-        status = kpca_input_next(input, (kpca_syntax){0}, KPCA_FOREVER, &kind, err);
+        status = kpca_scanner_next(input, (kpca_syntax){0}, KPCA_FOREVER, &kind, err);
     }
     if (status == KPCA_OK && dialect->transpose) {
         status = transpose(reader, err);
@@ -175,7 +175,7 @@ kpca_status kpca_reader_open(kpca_reader **reader, const char *path, const kpca_
 void kpca_reader_close(kpca_reader *reader)
 {
     if (reader) {
-        kpca_input_close(&reader->input);
+        kpca_scanner_close(&reader->input);
         kpca_layout_free(&reader->layout);
         kpca_dictionary_free(&reader->missing);
         kpca_record_free(&reader->lookahead);
@@ -235,7 +235,7 @@ static kpca_status take_record(kpca_reader *reader, kpca_record_kind kind, kpca_
 /* Reads up to the next row with values, the end or a pause. */
 static kpca_status find_row(kpca_reader *reader, bool wait, kpca_error *err)
 {
-    kpca_input *input = &reader->input;
+    kpca_scanner *input = &reader->input;
     kpca_status status = KPCA_OK;
     while (status == KPCA_OK && !reader->waiting) {
         if (reader->idle_lines == KPCA_MAX_IDLE_LINES) {
@@ -248,7 +248,7 @@ static kpca_status find_row(kpca_reader *reader, bool wait, kpca_error *err)
         patience = wait ? KPCA_FOREVER : patience;
         patience = reader->expected->live && reader->blanks_pending > 0 ? KPCA_PAUSE : patience;
         kpca_record_kind kind = KPCA_RECORD_END;
-        status = kpca_input_next(input, reader->layout.syntax, patience, &kind, err);
+        status = kpca_scanner_next(input, reader->layout.syntax, patience, &kind, err);
         if (status != KPCA_OK || kind == KPCA_RECORD_END) {
             reader->ended = status == KPCA_OK && input->cursor.final;
             break;

@@ -3,8 +3,8 @@
 #define KPCA_CSV_READER_H
 
 #include "base/notes.h"
-#include "csv/input.h"
 #include "csv/layout.h"
+#include "csv/scanner.h"
 
 /* The numbers or dates of one column so far. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* For messages. */
-    kpca_input input;
+    kpca_scanner input;
     kpca_dialect dialect;
     const kpca_expectation *expected;
     kpca_dictionary missing; /* The user's codes for a missing value. */

@@ -1,4 +1,4 @@
-#include "csv/input.h"
+#include "csv/scanner.h"
 
 #include "base/matrix.h"
 

@@ -43,7 +43,7 @@ static kpca_status collect(kpca_reader *reader, kpca_text *lines, char delimiter
 
 kpca_status kpca_transpose_rows(kpca_reader *reader, kpca_error *err)
 {
-    kpca_input *input = &reader->input;
+    kpca_scanner *input = &reader->input;
     const size_t width = reader->layout.width;
     const char own = reader->layout.syntax.delimiter; /* It hints at the decimal mark. */
     const char delimiter = (char)(own && own != '\n' ? own : '\t');

@@ -23,7 +23,7 @@ static kpca_status check_options(const kpca_dataset_options *o, kpca_error *err)
 
 static kpca_status load_table(kpca_selection *s, const kpca_runtime *runtime, kpca_error *err)
 {
-    kpca_table *table = &s->table;
+    kpca_sheet *table = &s->table;
     s->columns = kpca_alloc(table->width, sizeof *s->columns);
 
     /* Other faults in the roles wait for the second try, when the rows can explain them. */
@@ -31,7 +31,7 @@ static kpca_status load_table(kpca_selection *s, const kpca_runtime *runtime, kp
         return kpca_out_of_memory(err);
     }
     const kpca_runtime reading = kpca_runtime_stage(runtime, "reading the table");
-    const kpca_status status = kpca_table_load(table, &reading, err);
+    const kpca_status status = kpca_sheet_load(table, &reading, err);
     kpca_progress(&reading, 1);
     kpca_reader_add_notes(table->reader, s->notes);
     if (status == KPCA_OK && table->rows < 2) {
@@ -82,7 +82,7 @@ static kpca_status select_rows_and_columns(kpca_selection *s, kpca_error *err)
 static void move_column(kpca_coding *coding, kpca_coded_column *place, kpca_selection *s,
                         size_t position)
 {
-    const kpca_table_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table.columns[position];
     *place = s->columns[position].coded;
     s->columns[position].coded = (kpca_coded_column){0};
     if (!coding->decimal &&
@@ -180,7 +180,7 @@ static void free_selection(kpca_selection *s)
     for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
         free(lists[k].items);
     }
-    kpca_table_free(&s->table);
+    kpca_sheet_free(&s->table);
 }
 
 kpca_status kpca_dataset_read(kpca_dataset *dataset, const kpca_dataset_options *options,
@@ -191,7 +191,7 @@ kpca_status kpca_dataset_read(kpca_dataset *dataset, const kpca_dataset_options 
     kpca_selection s = {.options = options, .notes = notes};
     kpca_status status = check_options(options, err);
     if (status == KPCA_OK) {
-        status = kpca_table_open(&s.table, options->path, &options->dialect, &expected, err);
+        status = kpca_sheet_open(&s.table, options->path, &options->dialect, &expected, err);
     }
     if (status == KPCA_OK) {
         status = load_table(&s, runtime, err);

@@ -45,11 +45,11 @@ void kpca_encoder_free(kpca_encoder *encoder)
 }
 
 /* Interprets a column as categories: a text's value is its level, or level_count if it has none. */
-static kpca_status find_levels(kpca_table *table, size_t position, const kpca_coded_column *coded,
+static kpca_status find_levels(kpca_sheet *table, size_t position, const kpca_coded_column *coded,
                                const kpca_index *index, kpca_error *err)
 {
-    kpca_table_column *column = &table->columns[position];
-    const kpca_status status = kpca_table_spell(table, position, err);
+    kpca_sheet_column *column = &table->columns[position];
+    const kpca_status status = kpca_sheet_spell(table, position, err);
     for (size_t k = 0; k < column->texts.count; k++) {
         const char *text = kpca_dictionary_at(&column->texts, k);
         size_t level = KPCA_NOT_FOUND;
@@ -85,10 +85,10 @@ static void add_odd_cell(kpca_odd_cells *odd, size_t line, const kpca_coded_colu
 }
 
 /* Notes the cells of coded column i that are unreadable, unseen or spelled in another way. */
-static void review(kpca_encoder *encoder, const kpca_table *table, size_t i, const kpca_list *list)
+static void review(kpca_encoder *encoder, const kpca_sheet *table, size_t i, const kpca_list *list)
 {
     const kpca_coded_column *coded = &encoder->coding->inputs[i];
-    const kpca_table_column *column = &table->columns[encoder->sources[i]];
+    const kpca_sheet_column *column = &table->columns[encoder->sources[i]];
     const bool is_input = i < encoder->coding->input_count;
     for (size_t k = 0; k < list->count; k++) {
         const size_t row = list->items[k], number = kpca_text_of_cell(column->cells[row]);
@@ -110,7 +110,7 @@ static void review(kpca_encoder *encoder, const kpca_table *table, size_t i, con
     }
 }
 
-static kpca_status interpret(kpca_encoder *encoder, kpca_table *table, size_t i,
+static kpca_status interpret(kpca_encoder *encoder, kpca_sheet *table, size_t i,
                              const kpca_list *list, kpca_error *err)
 {
     const kpca_coded_column *coded = &encoder->coding->inputs[i];
@@ -128,7 +128,7 @@ static kpca_status interpret(kpca_encoder *encoder, kpca_table *table, size_t i,
 }
 
 /* `column` may be NULL, for one that the file lacks. */
-static void copy_values(double *out, const kpca_table_column *column, const kpca_list *list)
+static void copy_values(double *out, const kpca_sheet_column *column, const kpca_list *list)
 {
     for (size_t k = 0; k < list->count; k++) {
         const double value = column ? kpca_value_at(column, list->items[k]) : NAN;
@@ -137,7 +137,7 @@ static void copy_values(double *out, const kpca_table_column *column, const kpca
 }
 
 /* `out` starts as zeros. */
-static void copy_one_hot(double *out, const kpca_table_column *column, const kpca_list *list,
+static void copy_one_hot(double *out, const kpca_sheet_column *column, const kpca_list *list,
                          size_t levels)
 {
     for (size_t k = 0; k < list->count; k++) {
@@ -152,7 +152,7 @@ static void copy_one_hot(double *out, const kpca_table_column *column, const kpc
 }
 
 static kpca_status allocate_rows(kpca_rows *rows, const kpca_coding *coding,
-                                 const kpca_table *table, const kpca_list *list, kpca_error *err)
+                                 const kpca_sheet *table, const kpca_list *list, kpca_error *err)
 {
     const size_t width = kpca_coding_width(coding);
     if ((uint64_t)list->count * width > KPCA_MAX_CELLS) {
@@ -172,7 +172,7 @@ static kpca_status allocate_rows(kpca_rows *rows, const kpca_coding *coding,
     return KPCA_OK;
 }
 
-kpca_status kpca_encode(kpca_encoder *encoder, kpca_table *table, const kpca_list *list,
+kpca_status kpca_encode(kpca_encoder *encoder, kpca_sheet *table, const kpca_list *list,
                         bool last_use, kpca_rows *rows, kpca_error *err)
 {
     const kpca_coding *coding = encoder->coding;
@@ -181,7 +181,7 @@ kpca_status kpca_encode(kpca_encoder *encoder, kpca_table *table, const kpca_lis
          i++) {
         const kpca_coded_column *coded = &coding->inputs[i];
         const size_t source = encoder->sources[i];
-        kpca_table_column *column = source == KPCA_NOT_FOUND ? NULL : &table->columns[source];
+        kpca_sheet_column *column = source == KPCA_NOT_FOUND ? NULL : &table->columns[source];
         status = column ? interpret(encoder, table, i, list, err) : KPCA_OK;
         if (status == KPCA_OK && i >= coding->input_count) {
             copy_values(kpca_column(&rows->y, i - coding->input_count), column, list);
@@ -199,10 +199,10 @@ kpca_status kpca_encode(kpca_encoder *encoder, kpca_table *table, const kpca_lis
     return status;
 }
 
-kpca_status kpca_encode_column(kpca_table *table, const kpca_coded_column *coded,
+kpca_status kpca_encode_column(kpca_sheet *table, const kpca_coded_column *coded,
                                const kpca_list *list, double **values, kpca_error *err)
 {
-    const kpca_table_column *column = &table->columns[coded->position];
+    const kpca_sheet_column *column = &table->columns[coded->position];
     kpca_index levels = {0};
     *values = kpca_alloc(list->count, sizeof **values);
     kpca_status status = *values && index_levels(&levels, coded, column->notation)

@@ -2,7 +2,7 @@
 #ifndef KPCA_DATASET_ENCODER_H
 #define KPCA_DATASET_ENCODER_H
 
-#include "csv/table.h"
+#include "csv/sheet.h"
 #include "csv/unicode.h"
 #include "dataset/dataset.h"
 
@@ -16,11 +16,11 @@ typedef struct {
 kpca_status kpca_list_all(kpca_list *list, size_t count, kpca_error *err);
 
 /* Removes the rows that lack a value in the column, and returns how many of the table's rows do. */
-size_t kpca_drop_missing(kpca_list *rows, const kpca_table *table, size_t position);
+size_t kpca_drop_missing(kpca_list *rows, const kpca_sheet *table, size_t position);
 
 /* The columns that an option names, each once and in its order: one column, or a list with ranges.
  * `text` may be NULL. Free the items also after a failure. */
-kpca_status kpca_find_columns(kpca_list *columns, const kpca_table *table, const char *option,
+kpca_status kpca_find_columns(kpca_list *columns, const kpca_sheet *table, const char *option,
                               const char *text, bool is_list, kpca_notes *notes, kpca_error *err);
 
 /* What the spellings of one level share. Red, RED and red. are similar, as are 1, +1 and 1.0. Only
@@ -29,16 +29,16 @@ const char *kpca_level_key(const char *text, kpca_notation notation, kpca_likene
                            char buffer[KPCA_KEY_SIZE]);
 
 /* Interprets a column as categories: alike texts get one number, from 0 and below texts.count. */
-kpca_status kpca_number_levels(kpca_table *table, size_t position, kpca_likeness likeness,
+kpca_status kpca_number_levels(kpca_sheet *table, size_t position, kpca_likeness likeness,
                                kpca_error *err);
 
 /* For a column so numbered, sets the levels that the rows have, each in its commonest spelling. */
-kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_table *table,
+kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_sheet *table,
                                 const kpca_list *rows, bool classes, kpca_error *err);
 
 /* Interprets a column as the numbers or dates that `coded` describes. Fails at the first cell that
  * is neither that nor missing; the values are then infinite at all such cells. */
-kpca_status kpca_read_numbers(kpca_table *table, size_t position, const kpca_coded_column *coded,
+kpca_status kpca_read_numbers(kpca_sheet *table, size_t position, const kpca_coded_column *coded,
                               const char *remedy, kpca_error *err);
 
 /* Cells that deserve a note. */
@@ -60,16 +60,16 @@ kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding,
 void kpca_encoder_free(kpca_encoder *encoder);
 
 /* Sets the sources for another file. */
-kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_table *table, kpca_notes *notes,
+kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_sheet *table, kpca_notes *notes,
                                kpca_error *err);
 
 /* Fills x, y and the lines, with NaN for what is missing. With `last_use`, each input's cells are
  * freed once copied, so the table is never in memory twice. Free the rows also after a failure. */
-kpca_status kpca_encode(kpca_encoder *encoder, kpca_table *table, const kpca_list *list,
+kpca_status kpca_encode(kpca_encoder *encoder, kpca_sheet *table, const kpca_list *list,
                         bool last_use, kpca_rows *rows, kpca_error *err);
 
 /* Encodes a column that is no input or target, with a number for each level. */
-kpca_status kpca_encode_column(kpca_table *table, const kpca_coded_column *coded,
+kpca_status kpca_encode_column(kpca_sheet *table, const kpca_coded_column *coded,
                                const kpca_list *list, double **values, kpca_error *err);
 
 void kpca_encoder_add_notes(const kpca_encoder *encoder, kpca_notes *notes);

@@ -52,12 +52,12 @@ const char *kpca_level_key(const char *text, kpca_notation notation, kpca_likene
     return buffer;
 }
 
-kpca_status kpca_number_levels(kpca_table *table, size_t position, kpca_likeness likeness,
+kpca_status kpca_number_levels(kpca_sheet *table, size_t position, kpca_likeness likeness,
                                kpca_error *err)
 {
-    kpca_table_column *column = &table->columns[position];
+    kpca_sheet_column *column = &table->columns[position];
     kpca_dictionary keys = {0};
-    kpca_status status = kpca_table_spell(table, position, err);
+    kpca_status status = kpca_sheet_spell(table, position, err);
     for (size_t k = 0; status == KPCA_OK && k < column->texts.count; k++) {
         char buffer[KPCA_KEY_SIZE];
         const char *text = kpca_dictionary_at(&column->texts, k);
@@ -92,7 +92,7 @@ static int compare_levels(const void *first, const void *second)
 
 /* Writes the commonest spelling of each level that the rows have, and returns how many there are.
  */
-static size_t choose_spellings(spelling *best, size_t *uses, const kpca_table_column *column,
+static size_t choose_spellings(spelling *best, size_t *uses, const kpca_sheet_column *column,
                                const kpca_list *rows)
 {
     for (size_t k = 0; k < rows->count; k++) {
@@ -115,10 +115,10 @@ static size_t choose_spellings(spelling *best, size_t *uses, const kpca_table_co
     return count;
 }
 
-kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_table *table,
+kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_sheet *table,
                                 const kpca_list *rows, bool classes, kpca_error *err)
 {
-    const kpca_table_column *column = &table->columns[coded->position];
+    const kpca_sheet_column *column = &table->columns[coded->position];
     spelling *best = kpca_alloc(column->texts.count, sizeof *best);
     size_t *uses = kpca_alloc(column->texts.count, sizeof *uses);
     coded->levels = kpca_alloc(column->texts.count, sizeof *coded->levels);

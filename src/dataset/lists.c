@@ -15,9 +15,9 @@ kpca_status kpca_list_all(kpca_list *list, size_t count, kpca_error *err)
     return list->items ? KPCA_OK : kpca_out_of_memory(err);
 }
 
-size_t kpca_drop_missing(kpca_list *rows, const kpca_table *table, size_t position)
+size_t kpca_drop_missing(kpca_list *rows, const kpca_sheet *table, size_t position)
 {
-    const kpca_table_column *column = &table->columns[position];
+    const kpca_sheet_column *column = &table->columns[position];
     if (column->counts[KPCA_FIELD_MISSING] > 0) {
         size_t kept = 0;
         for (size_t k = 0; k < rows->count; k++) {
@@ -30,7 +30,7 @@ size_t kpca_drop_missing(kpca_list *rows, const kpca_table *table, size_t positi
 }
 
 typedef struct {
-    const kpca_table *table;
+    const kpca_sheet *table;
     const char *option;
     kpca_notes *notes;
     kpca_list *found;
@@ -46,7 +46,7 @@ static void take(search *s, size_t position)
 }
 
 /* The position that these digits give from 1, or KPCA_NOT_FOUND. */
-static size_t position_of(const kpca_table *table, const char *digits)
+static size_t position_of(const kpca_sheet *table, const char *digits)
 {
     const size_t length = kpca_digit_run(digits);
     const size_t number = length <= 9 && digits[length] == '\0' ? strtoul(digits, NULL, 10) : 0;
@@ -68,7 +68,7 @@ static bool take_column(search *s, const char *name)
 /* A range means positions where it can, and else the columns whose names are numbers within it. */
 static bool take_range(search *s, const char *from, const char *to)
 {
-    const kpca_table *table = s->table;
+    const kpca_sheet *table = s->table;
     const kpca_index *names = &table->layout->names;
     const size_t first = position_of(table, from), last = position_of(table, to);
     const size_t first_named = kpca_names_find(names, from, KPCA_LOOSE);
@@ -82,8 +82,8 @@ static bool take_range(search *s, const char *from, const char *to)
             kpca_notes_add(s->notes, KPCA_NOTE, "ambiguous_range",
                            "%s: took %s-%s as positions, which are the columns %s to %s; to go by "
                            "name, list each column",
-                           s->option, from, to, kpca_table_name(table, first).text,
-                           kpca_table_name(table, last).text);
+                           s->option, from, to, kpca_sheet_name(table, first).text,
+                           kpca_sheet_name(table, last).text);
         }
         return true;
     }
@@ -126,7 +126,7 @@ static char *take_item(search *s, char *list)
 
 static kpca_status refuse_unknown(const search *s, const char *name, kpca_error *err)
 {
-    const kpca_table *table = s->table;
+    const kpca_sheet *table = s->table;
     const char *file = table->reader->name;
     if (kpca_dictionary_find(&table->columns[0].texts, name) != KPCA_NOT_FOUND) {
         return kpca_fail(err, KPCA_ERR_INPUT,
@@ -146,7 +146,7 @@ static kpca_status refuse_unknown(const search *s, const char *name, kpca_error 
                      kpca_names_list(&table->layout->names).text);
 }
 
-kpca_status kpca_find_columns(kpca_list *columns, const kpca_table *table, const char *option,
+kpca_status kpca_find_columns(kpca_list *columns, const kpca_sheet *table, const char *option,
                               const char *text, bool is_list, kpca_notes *notes, kpca_error *err)
 {
     free(columns->items);

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 /* Closer names go first, so that "t" cannot stand in for both t and T. */
-static kpca_status match_by_name(kpca_encoder *encoder, const kpca_table *table, kpca_error *err)
+static kpca_status match_by_name(kpca_encoder *encoder, const kpca_sheet *table, kpca_error *err)
 {
     const kpca_coding *coding = encoder->coding;
     const kpca_index *names = &table->layout->names;
@@ -66,7 +66,7 @@ static kpca_status refuse_width(const kpca_coding *coding, const char *file, siz
                      coding->file_columns - coding->target_count, inputs.text);
 }
 
-static kpca_status match_by_position(kpca_encoder *encoder, const kpca_table *table,
+static kpca_status match_by_position(kpca_encoder *encoder, const kpca_sheet *table,
                                      kpca_notes *notes, kpca_error *err)
 {
     const kpca_coding *coding = encoder->coding;
@@ -97,7 +97,7 @@ static kpca_status match_by_position(kpca_encoder *encoder, const kpca_table *ta
     return KPCA_OK;
 }
 
-kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_table *table, kpca_notes *notes,
+kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_sheet *table, kpca_notes *notes,
                                kpca_error *err)
 {
     const kpca_coding *coding = encoder->coding;

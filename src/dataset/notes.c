@@ -21,7 +21,7 @@ static bool is_usual_code(double value)
 static void find_codes(const kpca_selection *s, size_t position, kpca_listing *found,
                        double *example)
 {
-    const kpca_table_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table.columns[position];
     double ends[2] = {INFINITY, -INFINITY}, low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < s->table.rows; i++) {
         const double value = kpca_value_at(column, i);
@@ -40,7 +40,7 @@ static void find_codes(const kpca_selection *s, size_t position, kpca_listing *f
         const double gap = fmax(low - ends[end], ends[end] - high);
         if (usual[end] && (gap > 2 * (high - low) || (ends[end] <= -99 && low >= 0))) {
             kpca_listing_add(found, "%.15g in %s", ends[end],
-                             kpca_table_name(&s->table, position).text);
+                             kpca_sheet_name(&s->table, position).text);
             *example = found->count == 1 ? ends[end] : *example;
         }
     }

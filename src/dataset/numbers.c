@@ -11,7 +11,7 @@ static kpca_field_kind expected_kind(const kpca_coded_column *coded)
 }
 
 /* In new rows a bare number passes for one with the training unit, but 0.5 might be 50%. */
-static bool suits(const kpca_field *field, const kpca_coded_column *coded, const kpca_table *table)
+static bool suits(const kpca_field *field, const kpca_coded_column *coded, const kpca_sheet *table)
 {
     if (field->ambiguous ||
         coded->days == (field->time_of_day ? KPCA_DAYS_GIVEN : KPCA_DAYS_ABSENT)) {
@@ -54,10 +54,10 @@ static const char *conflict(const char *text, kpca_field_kind expected, kpca_not
                : "is no number with a decimal point; correct it, or check --decimal";
 }
 
-static kpca_status refuse(const kpca_table *table, size_t position, size_t row,
+static kpca_status refuse(const kpca_sheet *table, size_t position, size_t row,
                           const kpca_coded_column *coded, const char *remedy, kpca_error *err)
 {
-    const kpca_table_column *column = &table->columns[position];
+    const kpca_sheet_column *column = &table->columns[position];
     const char *text = kpca_dictionary_at(&column->texts, kpca_text_of_cell(column->cells[row]));
     const char *reason = conflict(text, expected_kind(coded), column->notation);
     char stray[2 * sizeof(kpca_phrase) + 256];
@@ -73,14 +73,14 @@ static kpca_status refuse(const kpca_table *table, size_t position, size_t row,
                      reason ? reason : stray);
 }
 
-kpca_status kpca_read_numbers(kpca_table *table, size_t position, const kpca_coded_column *coded,
+kpca_status kpca_read_numbers(kpca_sheet *table, size_t position, const kpca_coded_column *coded,
                               const char *remedy, kpca_error *err)
 {
-    kpca_table_column *column = &table->columns[position];
+    kpca_sheet_column *column = &table->columns[position];
     const kpca_field bare = {.kind = column->bare_dates ? KPCA_FIELD_DATE : KPCA_FIELD_NUMBER,
                              .time_of_day = column->bare_dates && column->times_of_day};
     const kpca_status status =
-        suits(&bare, coded, table) ? KPCA_OK : kpca_table_spell(table, position, err);
+        suits(&bare, coded, table) ? KPCA_OK : kpca_sheet_spell(table, position, err);
     bool all_suit = true;
     for (size_t k = 0; k < column->texts.count; k++) {
         kpca_notation notation = column->notation;

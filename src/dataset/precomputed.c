@@ -62,7 +62,7 @@ static kpca_status type_matrix(kpca_selection *s, const kpca_list *matrix, kpca_
  * so that one missing pair costs one row. */
 static void keep_complete_block(kpca_selection *s, const size_t *positions)
 {
-    const kpca_table_column *columns = s->table.columns;
+    const kpca_sheet_column *columns = s->table.columns;
     kpca_list *rows = &s->train;
     for (size_t t = 0; t < s->targets.count; t++) {
         (void)kpca_drop_missing(rows, &s->table, s->targets.items[t]);

@@ -21,7 +21,7 @@ static kpca_status claim(kpca_selection *s, kpca_list *list, const char *option,
         kpca_role *own = &s->columns[list->items[k]].role;
         if (role == KPCA_ROLE_TARGET && *own == KPCA_ROLE_SIGNAL) {
             return kpca_fail(err, KPCA_ERR_USAGE, "%s and --signal name the same column, %s",
-                             option, kpca_table_name(&s->table, list->items[k]).text);
+                             option, kpca_sheet_name(&s->table, list->items[k]).text);
         }
         *own = role;
     }
@@ -87,12 +87,12 @@ static kpca_status settle_role(kpca_selection *s, size_t j, bool targets_declare
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "--columns names %s, which is the %s; list only inputs, or choose another "
                          "with --target or --signal",
-                         kpca_table_name(&s->table, j).text,
+                         kpca_sheet_name(&s->table, j).text,
                          column->role == KPCA_ROLE_TARGET ? "target" : "signal");
     }
     if (is_empty(s, j) && (column->chosen || output)) {
         return kpca_fail(err, KPCA_ERR_INPUT, "%s: column %s has no values; choose another",
-                         s->table.reader->name, kpca_table_name(&s->table, j).text);
+                         s->table.reader->name, kpca_sheet_name(&s->table, j).text);
     }
     if (column->role != KPCA_ROLE_INPUT || column->chosen) {
         return KPCA_OK;
@@ -110,7 +110,7 @@ static kpca_status settle_role(kpca_selection *s, size_t j, bool targets_declare
 kpca_status kpca_assign_roles(kpca_selection *s, kpca_error *err)
 {
     const kpca_dataset_options *o = s->options;
-    kpca_table *table = &s->table;
+    kpca_sheet *table = &s->table;
     kpca_list list = {0};
     memset(s->columns, 0, table->width * sizeof *s->columns);
     kpca_status status =
@@ -149,7 +149,7 @@ kpca_status kpca_assign_roles(kpca_selection *s, kpca_error *err)
 /* A target that is declared as categories, but labelled by numbers, can still be regressed on. */
 static kpca_field_kind kind_of_column(kpca_selection *s, size_t position, char unit[KPCA_UNIT_SIZE])
 {
-    kpca_table_column *column = &s->table.columns[position];
+    kpca_sheet_column *column = &s->table.columns[position];
     const kpca_layout *layout = s->table.layout;
     const kpca_field_kind declared =
         layout->format ? layout->columns[position].kind : KPCA_FIELD_MISSING;
@@ -166,7 +166,7 @@ static kpca_field_kind kind_of_column(kpca_selection *s, size_t position, char u
 kpca_status kpca_type_column(kpca_selection *s, size_t position, kpca_coded_column *coded,
                              kpca_error *err)
 {
-    kpca_table *table = &s->table;
+    kpca_sheet *table = &s->table;
     if (coded->name) {
         return KPCA_OK;
     }

@@ -11,7 +11,7 @@ enum {
 
 struct kpca_row_stream {
     kpca_expectation expected;
-    kpca_table table;
+    kpca_sheet table;
     kpca_encoder encoder;
     kpca_notes *notes;
     kpca_list list;
@@ -64,7 +64,7 @@ static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialec
                                                       : kpca_out_of_memory(err);
     s->expected.live = s->encoder.lenient = live;
     if (status == KPCA_OK) {
-        status = kpca_table_open(&s->table, path, dialect, &s->expected, err);
+        status = kpca_sheet_open(&s->table, path, dialect, &s->expected, err);
     }
     if (status == KPCA_OK) {
         status = kpca_match_columns(&s->encoder, &s->table, s->notes, err);
@@ -74,7 +74,7 @@ static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialec
     }
     for (size_t i = 0; status == KPCA_OK && i < coding->input_count + coding->target_count; i++) {
         if (s->encoder.sources[i] != KPCA_NOT_FOUND) {
-            kpca_table_column *column = &s->table.columns[s->encoder.sources[i]];
+            kpca_sheet_column *column = &s->table.columns[s->encoder.sources[i]];
             column->skipped = false;
             column->as_text = coding->inputs[i].kind == KPCA_COLUMN_CATEGORY;
         }
@@ -110,11 +110,11 @@ kpca_status kpca_row_stream_open(kpca_row_stream **stream, const char *path,
 
 static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
 {
-    kpca_table *table = &s->table;
+    kpca_sheet *table = &s->table;
     kpca_reader *reader = table->reader;
     const uint64_t most_bytes = reader->input.source.bytes + BATCH_BYTES;
     kpca_status status = KPCA_OK;
-    kpca_table_clear(table);
+    kpca_sheet_clear(table);
     s->kept_text.length = 0;
     while (status == KPCA_OK && table->rows < s->batch_rows &&
            (table->rows == 0 || reader->input.source.bytes < most_bytes) &&
@@ -124,7 +124,7 @@ static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
             const char *cell = reader->fields[s->keep.items[k]];
             kpca_text_append(&s->kept_text, cell, strlen(cell) + 1);
         }
-        status = s->kept_text.failed ? kpca_out_of_memory(err) : kpca_table_add_row(table, err);
+        status = s->kept_text.failed ? kpca_out_of_memory(err) : kpca_sheet_add_row(table, err);
     }
     return status == KPCA_OK ? kpca_list_all(&s->list, table->rows, err) : status;
 }
@@ -139,7 +139,7 @@ static void require_values(kpca_row_stream *s, size_t first, size_t count)
 
 kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch, kpca_error *err)
 {
-    kpca_table *table = &stream->table;
+    kpca_sheet *table = &stream->table;
     *batch = (kpca_row_batch){0};
     kpca_rows_free(&stream->rows);
     kpca_status status = read_batch(stream, err);
@@ -179,7 +179,7 @@ kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch,
 void kpca_row_stream_close(kpca_row_stream *stream)
 {
     if (stream) {
-        kpca_table_free(&stream->table);
+        kpca_sheet_free(&stream->table);
         kpca_encoder_free(&stream->encoder);
         kpca_index_free(&stream->expected.names);
         kpca_dictionary_free(&stream->expected.levels);
@@ -203,7 +203,7 @@ static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *ro
                              file, kpca_quoted(coding->targets[t].name).text);
         }
     }
-    kpca_status status = kpca_table_load(&s->table, NULL, err);
+    kpca_status status = kpca_sheet_load(&s->table, NULL, err);
     if (status == KPCA_OK) {
         status = kpca_list_all(&s->list, s->table.rows, err);
     }

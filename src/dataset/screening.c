@@ -12,7 +12,7 @@ enum {
 kpca_status kpca_measure_spread(const kpca_selection *s, size_t position, kpca_spread *spread,
                                 kpca_error *err)
 {
-    const kpca_table_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table.columns[position];
     const bool category = s->columns[position].coded.kind == KPCA_COLUMN_CATEGORY;
     bool *seen = kpca_alloc(column->texts.count, sizeof *seen);
     kpca_spread found = {.low = INFINITY, .high = -INFINITY, .whole = true};
@@ -50,7 +50,7 @@ bool kpca_identifies_rows(const kpca_spread *spread)
 
 bool kpca_counts_up(const kpca_selection *s, size_t position)
 {
-    const kpca_table_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table.columns[position];
     const double first = floor(kpca_value_at(column, 0));
     bool counts = s->columns[position].coded.kind == KPCA_COLUMN_NUMBER;
     for (size_t i = 0; counts && i < s->table.rows; i++) {
@@ -97,7 +97,7 @@ kpca_listing kpca_list_role(const kpca_selection *s, kpca_role role)
     kpca_listing listing = {0};
     for (size_t j = 0; j < s->table.width; j++) {
         if (s->columns[j].role == role) {
-            kpca_listing_add(&listing, "%s", kpca_table_name(&s->table, j).text);
+            kpca_listing_add(&listing, "%s", kpca_sheet_name(&s->table, j).text);
         }
     }
     return listing;
@@ -144,7 +144,7 @@ static void screen_row_numbers(kpca_selection *s)
             column->role = KPCA_ROLE_ROW_NUMBERS;
             inputs--;
         } else if (named || (counts && (first < 1800 || first > 2200))) { /* Else it is the year. */
-            kpca_listing_add(&suspects, "%s", kpca_table_name(&s->table, j).text);
+            kpca_listing_add(&suspects, "%s", kpca_sheet_name(&s->table, j).text);
         }
     }
     if (suspects.count > 0) {

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const kpca_dataset_options *options;
     kpca_notes *notes;
-    kpca_table table;
+    kpca_sheet table;
     kpca_selected_column *columns;
     kpca_list targets, signal, color, group; /* Columns; the last three have at most one. */
     kpca_list groups;                        /* Of each row, if there is a group column. */

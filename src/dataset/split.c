@@ -12,7 +12,7 @@ kpca_status kpca_find_groups(kpca_selection *s, kpca_error *err)
     if (s->group.count == 0) {
         return KPCA_OK;
     }
-    const kpca_table_column *column = &s->table.columns[s->group.items[0]];
+    const kpca_sheet_column *column = &s->table.columns[s->group.items[0]];
     kpca_status status = kpca_number_levels(&s->table, s->group.items[0], KPCA_SIMILAR, err);
     size_t *first_rows = kpca_alloc(column->texts.count, sizeof *first_rows); /* Each plus 1. */
     if (status == KPCA_OK) {
@@ -98,7 +98,7 @@ static kpca_status hold_out(kpca_selection *s, kpca_error *err)
 
 kpca_status kpca_drop_and_split(kpca_selection *s, bool inputs, kpca_error *err)
 {
-    const kpca_table *table = &s->table;
+    const kpca_sheet *table = &s->table;
     s->incomplete = (kpca_listing){0};
     for (size_t j = 0; j < table->width; j++) {
         const kpca_role role = s->columns[j].role;
@@ -106,7 +106,7 @@ kpca_status kpca_drop_and_split(kpca_selection *s, bool inputs, kpca_error *err)
                             (role == KPCA_ROLE_INPUT && inputs);
         const size_t missing = needed ? kpca_drop_missing(&s->train, table, j) : 0;
         if (missing > 0) {
-            kpca_listing_add(&s->incomplete, "%s (%zu)", kpca_table_name(table, j).text, missing);
+            kpca_listing_add(&s->incomplete, "%s (%zu)", kpca_sheet_name(table, j).text, missing);
         }
     }
     if (s->incomplete.count == 0) {

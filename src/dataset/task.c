@@ -27,13 +27,13 @@ static kpca_status refuse(const kpca_selection *s, size_t position, const char *
                           kpca_error *err)
 {
     return kpca_fail(err, KPCA_ERR_INPUT, "%s: the target %s %s", s->table.reader->name,
-                     kpca_table_name(&s->table, position).text, fault);
+                     kpca_sheet_name(&s->table, position).text, fault);
 }
 
 static kpca_status make_classes(kpca_selection *s, size_t position, kpca_error *err)
 {
     kpca_coded_column *coded = &s->columns[position].coded;
-    const kpca_table_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table.columns[position];
     kpca_status status = coded->kind == KPCA_COLUMN_CATEGORY
                              ? KPCA_OK
                              : kpca_number_levels(&s->table, position, KPCA_LOOSE, err);

@@ -117,7 +117,7 @@ kpca_status kpca_read_arff(kpca_reader *reader, kpca_error *err)
     kpca_status status = KPCA_OK;
     while (status == KPCA_OK && layout->format && !layout->header_line) {
         kpca_record_kind kind = KPCA_RECORD_END;
-        status = kpca_input_next(&reader->input, layout->syntax, KPCA_FOREVER, &kind, err);
+        status = kpca_scanner_next(&reader->input, layout->syntax, KPCA_FOREVER, &kind, err);
         if (status == KPCA_OK && kind == KPCA_RECORD_END) {
             return refuse(reader, "the attributes are not followed by @data", err);
         }

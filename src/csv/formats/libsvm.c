@@ -59,15 +59,15 @@ static census take_census(kpca_record *record, kpca_cursor cursor, bool may_give
 }
 
 /* A training file shows its width only in its last row, so all of its text is read first. */
-static kpca_status survey_whole_file(kpca_input *input, census *c, kpca_error *err)
+static kpca_status survey_whole_file(kpca_scanner *input, census *c, kpca_error *err)
 {
     kpca_status status = KPCA_OK;
     while (status == KPCA_OK && !input->cursor.final) {
-        status = kpca_input_fill(input, kpca_input_ahead(input) + 1, KPCA_FOREVER, err);
+        status = kpca_scanner_fill(input, kpca_scanner_ahead(input) + 1, KPCA_FOREVER, err);
         status = status == KPCA_OK ? kpca_check_size(input, 0, 0, err) : status;
     }
     if (status == KPCA_OK) {
-        status = kpca_record_reserve(&input->record, kpca_input_ahead(input), err);
+        status = kpca_record_reserve(&input->record, kpca_scanner_ahead(input), err);
     }
     if (status == KPCA_OK) {
         *c = take_census(&input->record, input->cursor, false);

@@ -19,7 +19,7 @@ typedef struct {
 } survey;
 
 /* Leaves each text's kind as its value. */
-static void survey_texts(survey *s, kpca_table_column *column, char unit[KPCA_UNIT_SIZE])
+static void survey_texts(survey *s, kpca_sheet_column *column, char unit[KPCA_UNIT_SIZE])
 {
     for (size_t k = 0; k < column->texts.count; k++) {
         const char *text = kpca_dictionary_at(&column->texts, k);
@@ -42,7 +42,7 @@ static void survey_texts(survey *s, kpca_table_column *column, char unit[KPCA_UN
     }
 }
 
-static void survey_cells(survey *s, const kpca_table_column *column, size_t rows)
+static void survey_cells(survey *s, const kpca_sheet_column *column, size_t rows)
 {
     const kpca_field_kind bare_kind = column->bare_dates ? KPCA_FIELD_DATE : KPCA_FIELD_NUMBER;
     for (size_t i = 0; i < rows; i++) {
@@ -57,7 +57,7 @@ static void survey_cells(survey *s, const kpca_table_column *column, size_t rows
     }
 }
 
-kpca_field_kind kpca_guess_kind(kpca_table_column *column, size_t rows, char unit[KPCA_UNIT_SIZE])
+kpca_field_kind kpca_guess_kind(kpca_sheet_column *column, size_t rows, char unit[KPCA_UNIT_SIZE])
 {
     unit[0] = '\0';
     if (column->overflowed ||

@@ -2,7 +2,7 @@
 #ifndef KPCA_CSV_GUESS_GUESS_H
 #define KPCA_CSV_GUESS_GUESS_H
 
-#include "csv/table.h"
+#include "csv/sheet.h"
 
 /* Judges by the text ahead of the reader's cursor, which stays where it is. The layout has no
  * columns if there is no row. Free it also after a failure. */
@@ -15,6 +15,6 @@ kpca_status kpca_guess_row(kpca_reader *reader, kpca_record_kind kind, bool *is_
 
 /* Numbers, quantities in `unit`, dates, or words. A few words among numbers are never a reason for
  * categories. Overwrites the values of the column's texts. */
-kpca_field_kind kpca_guess_kind(kpca_table_column *column, size_t rows, char unit[KPCA_UNIT_SIZE]);
+kpca_field_kind kpca_guess_kind(kpca_sheet_column *column, size_t rows, char unit[KPCA_UNIT_SIZE]);
 
 #endif

@@ -133,12 +133,12 @@ static bool is_summary(const kpca_reader *reader, summary_label label, size_t co
 /* Whether nothing but titles and rows labelled as summaries follow, up to the end or a pause. */
 static kpca_status check_rest(kpca_reader *reader, bool *at_end, kpca_error *err)
 {
-    kpca_input *input = &reader->input;
+    kpca_scanner *input = &reader->input;
     kpca_record *next = &reader->lookahead;
-    kpca_status status = kpca_input_fill(input, KPCA_CHUNK_BYTES,
-                                         reader->expected->live ? KPCA_PAUSE : KPCA_FOREVER, err);
+    kpca_status status = kpca_scanner_fill(input, KPCA_CHUNK_BYTES,
+                                           reader->expected->live ? KPCA_PAUSE : KPCA_FOREVER, err);
     if (status == KPCA_OK) {
-        status = kpca_record_reserve(next, kpca_input_ahead(input), err);
+        status = kpca_record_reserve(next, kpca_scanner_ahead(input), err);
     }
     kpca_cursor rest = input->cursor;
     *at_end = status == KPCA_OK && (rest.final || input->source.paused);

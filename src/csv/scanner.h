@@ -1,7 +1,6 @@
-/* A file or a pipe as records: bytes (source.c), as UTF-8 text (decoder.c), in a window (input.c).
- */
-#ifndef KPCA_CSV_INPUT_H
-#define KPCA_CSV_INPUT_H
+/* A file or a pipe as bytes (source.c), as UTF-8 text (decoder.c) and as records (scanner.c). */
+#ifndef KPCA_CSV_SCANNER_H
+#define KPCA_CSV_SCANNER_H
 
 #include "base/text.h"
 #include "csv/tokenizer.h"
@@ -55,27 +54,27 @@ typedef struct {
     kpca_record record;
     size_t first_line; /* The lines before it are passed over. */
     size_t bad_line;   /* After a failure, the one line that caused it; else 0. */
-} kpca_input;
+} kpca_scanner;
 
 /* Appends the next chunk to the window, as valid UTF-8 without NULs. */
-kpca_status kpca_decode_chunk(kpca_input *input, int patience, kpca_error *err);
+kpca_status kpca_decode_chunk(kpca_scanner *input, int patience, kpca_error *err);
 
 /* Close it also after a failure. */
-kpca_status kpca_input_open(kpca_input *input, const char *path, kpca_error *err);
-void kpca_input_close(kpca_input *input);
+kpca_status kpca_scanner_open(kpca_scanner *input, const char *path, kpca_error *err);
+void kpca_scanner_close(kpca_scanner *input);
 
 /* Reads until `bytes` of text are ahead of the cursor, the file ends or the patience runs out. */
-kpca_status kpca_input_fill(kpca_input *input, size_t bytes, int patience, kpca_error *err);
+kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, kpca_error *err);
 
 /* Splits the next record. *kind is KPCA_RECORD_END at the end of the file, where the cursor is
  * final, or if the patience runs out. The later kinds become failures. */
-kpca_status kpca_input_next(kpca_input *input, kpca_syntax syntax, int patience,
-                            kpca_record_kind *kind, kpca_error *err);
+kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int patience,
+                              kpca_record_kind *kind, kpca_error *err);
 
 /* Fails if a table that is read whole may not be this large, or its text so far is too long. */
-kpca_status kpca_check_size(const kpca_input *input, size_t rows, size_t width, kpca_error *err);
+kpca_status kpca_check_size(const kpca_scanner *input, size_t rows, size_t width, kpca_error *err);
 
-static inline size_t kpca_input_ahead(const kpca_input *input)
+static inline size_t kpca_scanner_ahead(const kpca_scanner *input)
 {
     return (size_t)(input->cursor.end - input->cursor.at);
 }

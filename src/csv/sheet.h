@@ -1,6 +1,6 @@
 /* Rows of a file in memory, column by column, at eight bytes a cell. */
-#ifndef KPCA_CSV_TABLE_H
-#define KPCA_CSV_TABLE_H
+#ifndef KPCA_CSV_SHEET_H
+#define KPCA_CSV_SHEET_H
 
 #include "base/runtime.h"
 #include "csv/reader.h"
@@ -22,29 +22,29 @@ typedef struct {
     /* For the caller to set before any row is added. */
     bool skipped; /* It has no cells. */
     bool as_text; /* No cell goes bare. */
-} kpca_table_column;
+} kpca_sheet_column;
 
 /* Start from {0}. */
 typedef struct {
     kpca_reader *reader;
     const kpca_layout *layout;
-    kpca_table_column *columns;
+    kpca_sheet_column *columns;
     size_t width, rows, capacity;
     size_t *lines;
-} kpca_table;
+} kpca_sheet;
 
 /* Reads up to the first row. Free the table also after a failure. */
-kpca_status kpca_table_open(kpca_table *table, const char *path, const kpca_dialect *dialect,
+kpca_status kpca_sheet_open(kpca_sheet *table, const char *path, const kpca_dialect *dialect,
                             const kpca_expectation *expected, kpca_error *err);
 
 /* Adds the reader's current row; adds all its remaining rows; forgets the rows. */
-kpca_status kpca_table_add_row(kpca_table *table, kpca_error *err);
-kpca_status kpca_table_load(kpca_table *table, const kpca_runtime *runtime, kpca_error *err);
-void kpca_table_clear(kpca_table *table);
-void kpca_table_free(kpca_table *table);
+kpca_status kpca_sheet_add_row(kpca_sheet *table, kpca_error *err);
+kpca_status kpca_sheet_load(kpca_sheet *table, const kpca_runtime *runtime, kpca_error *err);
+void kpca_sheet_clear(kpca_sheet *table);
+void kpca_sheet_free(kpca_sheet *table);
 
 /* Gives each bare cell a text: its value in digits. */
-kpca_status kpca_table_spell(kpca_table *table, size_t position, kpca_error *err);
+kpca_status kpca_sheet_spell(kpca_sheet *table, size_t position, kpca_error *err);
 
 /* The text that a cell refers to, or KPCA_NOT_FOUND. A quiet NaN has 51 bits to spare; the low 32
  * hold the text's number plus 1. */
@@ -56,13 +56,13 @@ static inline size_t kpca_text_of_cell(double cell)
 }
 
 /* Of a column that has been interpreted; NaN if it is missing. */
-static inline double kpca_value_at(const kpca_table_column *column, size_t row)
+static inline double kpca_value_at(const kpca_sheet_column *column, size_t row)
 {
     const size_t text = kpca_text_of_cell(column->cells[row]);
     return text == KPCA_NOT_FOUND ? column->cells[row] : column->texts.entries[text].value;
 }
 
-static inline kpca_phrase kpca_table_name(const kpca_table *table, size_t position)
+static inline kpca_phrase kpca_sheet_name(const kpca_sheet *table, size_t position)
 {
     return kpca_quoted(kpca_name_at(&table->layout->names, position));
 }

@@ -1,4 +1,4 @@
-#include "csv/input.h"
+#include "csv/scanner.h"
 
 #include "base/matrix.h"
 #include "csv/dialect.h"
@@ -7,13 +7,13 @@
 #include <string.h>
 #include <time.h>
 
-kpca_status kpca_input_open(kpca_input *input, const char *path, kpca_error *err)
+kpca_status kpca_scanner_open(kpca_scanner *input, const char *path, kpca_error *err)
 {
     static const char nothing[] = "";
     input->cursor = (kpca_cursor){.at = nothing, .end = nothing, .line = 1};
     kpca_status status = kpca_source_open(&input->source, path, err);
     if (status == KPCA_OK) {
-        status = kpca_input_fill(input, 1, KPCA_FOREVER, err);
+        status = kpca_scanner_fill(input, 1, KPCA_FOREVER, err);
     }
     while (status == KPCA_OK && kpca_prefix(input->cursor.at, "\uFEFF")) {
         input->cursor.at += strlen("\uFEFF");
@@ -21,7 +21,7 @@ kpca_status kpca_input_open(kpca_input *input, const char *path, kpca_error *err
     return status;
 }
 
-void kpca_input_close(kpca_input *input)
+void kpca_scanner_close(kpca_scanner *input)
 {
     if (input->has_converter) {
         (void)iconv_close(input->converter);
@@ -38,13 +38,13 @@ static int64_t milliseconds(void)
     return 1000 * (int64_t)now.tv_sec + now.tv_nsec / 1000000;
 }
 
-kpca_status kpca_input_fill(kpca_input *input, size_t bytes, int patience, kpca_error *err)
+kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, kpca_error *err)
 {
     kpca_text *window = &input->window;
-    if (input->cursor.final || kpca_input_ahead(input) >= bytes) {
+    if (input->cursor.final || kpca_scanner_ahead(input) >= bytes) {
         return KPCA_OK;
     }
-    window->length = kpca_input_ahead(input);
+    window->length = kpca_scanner_ahead(input);
     if (window->length > 0 && input->cursor.at != window->data) {
         memmove(window->data, input->cursor.at, window->length);
     }
@@ -64,20 +64,20 @@ kpca_status kpca_input_fill(kpca_input *input, size_t bytes, int patience, kpca_
 }
 
 /* Doubling keeps the repeated attempts at one long record linear in its length. */
-static kpca_status read_more(kpca_input *input, int patience, kpca_error *err)
+static kpca_status read_more(kpca_scanner *input, int patience, kpca_error *err)
 {
-    const size_t ahead = kpca_input_ahead(input);
+    const size_t ahead = kpca_scanner_ahead(input);
     if (ahead > KPCA_MAX_ROW_BYTES) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s, line %zu: longer than the limit of %d MB; is this a table?",
                          input->source.name.text, input->cursor.line, KPCA_MAX_ROW_BYTES >> 20);
     }
-    const kpca_status status = kpca_input_fill(input, 1 + kpca_min(2 * ahead, KPCA_MAX_ROW_BYTES),
-                                               ahead > KPCA_CHUNK_BYTES ? KPCA_PAUSE : 0, err);
-    return status == KPCA_OK ? kpca_input_fill(input, ahead + 1, patience, err) : status;
+    const kpca_status status = kpca_scanner_fill(input, 1 + kpca_min(2 * ahead, KPCA_MAX_ROW_BYTES),
+                                                 ahead > KPCA_CHUNK_BYTES ? KPCA_PAUSE : 0, err);
+    return status == KPCA_OK ? kpca_scanner_fill(input, ahead + 1, patience, err) : status;
 }
 
-static kpca_status refuse(kpca_input *input, kpca_record_kind kind, kpca_error *err)
+static kpca_status refuse(kpca_scanner *input, kpca_record_kind kind, kpca_error *err)
 {
     const char *name = input->source.name.text;
     const size_t line = input->record.line, column = input->record.count + 1;
@@ -100,12 +100,12 @@ static kpca_status refuse(kpca_input *input, kpca_record_kind kind, kpca_error *
                      KPCA_MAX_COLUMNS);
 }
 
-kpca_status kpca_input_next(kpca_input *input, kpca_syntax syntax, int patience,
-                            kpca_record_kind *kind, kpca_error *err)
+kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int patience,
+                              kpca_record_kind *kind, kpca_error *err)
 {
     kpca_cursor *cursor = &input->cursor;
     for (;;) {
-        const size_t ahead = kpca_input_ahead(input);
+        const size_t ahead = kpca_scanner_ahead(input);
         while (cursor->line < input->first_line && kpca_skip_line(cursor)) {
         }
         *kind = KPCA_RECORD_END;
@@ -124,7 +124,7 @@ kpca_status kpca_input_next(kpca_input *input, kpca_syntax syntax, int patience,
     }
 }
 
-kpca_status kpca_check_size(const kpca_input *input, size_t rows, size_t width, kpca_error *err)
+kpca_status kpca_check_size(const kpca_scanner *input, size_t rows, size_t width, kpca_error *err)
 {
     const char *noun = "GB of text";
     int limit = KPCA_MAX_GIGABYTES;

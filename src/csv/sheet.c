@@ -1,4 +1,4 @@
-#include "csv/table.h"
+#include "csv/sheet.h"
 
 #include "base/memory.h"
 
@@ -10,7 +10,7 @@ enum {
     ROWS_PER_REPORT = 16384
 };
 
-kpca_status kpca_table_open(kpca_table *table, const char *path, const kpca_dialect *dialect,
+kpca_status kpca_sheet_open(kpca_sheet *table, const char *path, const kpca_dialect *dialect,
                             const kpca_expectation *expected, kpca_error *err)
 {
     const kpca_status status = kpca_reader_open(&table->reader, path, dialect, expected, err);
@@ -29,7 +29,7 @@ kpca_status kpca_table_open(kpca_table *table, const char *path, const kpca_dial
 }
 
 /* Whether the text can be forgotten, because it will hardly be a category or in a message. */
-static bool may_go_bare(kpca_table_column *column, const kpca_field *field)
+static bool may_go_bare(kpca_sheet_column *column, const kpca_field *field)
 {
     const size_t *counts = column->counts;
     if (column->as_text || field->ambiguous ||
@@ -45,7 +45,7 @@ static bool may_go_bare(kpca_table_column *column, const kpca_field *field)
 }
 
 /* Makes the cell refer to the text. False if memory runs out. */
-static bool refer(kpca_table_column *column, size_t row, const char *text)
+static bool refer(kpca_sheet_column *column, size_t row, const char *text)
 {
     const size_t number = column->overflowed ? 0 : kpca_dictionary_add(&column->texts, text);
     const uint64_t bits = 0x7FF8000000000000U | (number + 1);
@@ -53,10 +53,10 @@ static bool refer(kpca_table_column *column, size_t row, const char *text)
     return number != KPCA_NOT_FOUND;
 }
 
-static bool put_cell(kpca_table *table, size_t position, const char *text)
+static bool put_cell(kpca_sheet *table, size_t position, const char *text)
 {
     kpca_reader *reader = table->reader;
-    kpca_table_column *column = &table->columns[position];
+    kpca_sheet_column *column = &table->columns[position];
     const size_t row = table->rows, known = column->texts.count;
     if (column->overflowed) {
         return refer(column, row, text);
@@ -90,11 +90,11 @@ static bool put_cell(kpca_table *table, size_t position, const char *text)
     return stored;
 }
 
-static bool grow(kpca_table *table)
+static bool grow(kpca_sheet *table)
 {
     table->capacity += table->capacity / 2 + 16;
     for (size_t j = 0; j < table->width; j++) {
-        kpca_table_column *column = &table->columns[j];
+        kpca_sheet_column *column = &table->columns[j];
         double *cells =
             kpca_realloc(column->cells, column->skipped ? 1 : table->capacity, sizeof *cells);
         if (!cells) {
@@ -107,7 +107,7 @@ static bool grow(kpca_table *table)
     return lines != NULL;
 }
 
-kpca_status kpca_table_add_row(kpca_table *table, kpca_error *err)
+kpca_status kpca_sheet_add_row(kpca_sheet *table, kpca_error *err)
 {
     bool stored = table->rows < table->capacity || grow(table);
     for (size_t j = 0; stored && j < table->width; j++) {
@@ -120,7 +120,7 @@ kpca_status kpca_table_add_row(kpca_table *table, kpca_error *err)
     return KPCA_OK;
 }
 
-kpca_status kpca_table_load(kpca_table *table, const kpca_runtime *runtime, kpca_error *err)
+kpca_status kpca_sheet_load(kpca_sheet *table, const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_reader *reader = table->reader;
     kpca_status status = KPCA_OK;
@@ -128,7 +128,7 @@ kpca_status kpca_table_load(kpca_table *table, const kpca_runtime *runtime, kpca
            reader->fields) {
         status = kpca_check_size(&reader->input, table->rows + 1, table->width, err);
         if (status == KPCA_OK) {
-            status = kpca_table_add_row(table, err);
+            status = kpca_sheet_add_row(table, err);
         }
         if (runtime && table->rows % ROWS_PER_REPORT == 0) {
             kpca_progress(runtime, fmax(0, kpca_reader_progress(reader)));
@@ -137,20 +137,20 @@ kpca_status kpca_table_load(kpca_table *table, const kpca_runtime *runtime, kpca
     return status;
 }
 
-void kpca_table_clear(kpca_table *table)
+void kpca_sheet_clear(kpca_sheet *table)
 {
     table->rows = 0;
     for (size_t j = 0; j < table->width; j++) {
-        kpca_table_column *column = &table->columns[j];
+        kpca_sheet_column *column = &table->columns[j];
         kpca_dictionary_free(&column->texts);
-        *column = (kpca_table_column){.cells = column->cells,
+        *column = (kpca_sheet_column){.cells = column->cells,
                                       .notation = column->notation,
                                       .skipped = column->skipped,
                                       .as_text = column->as_text};
     }
 }
 
-void kpca_table_free(kpca_table *table)
+void kpca_sheet_free(kpca_sheet *table)
 {
     for (size_t j = 0; j < table->width; j++) {
         kpca_dictionary_free(&table->columns[j].texts);
@@ -159,12 +159,12 @@ void kpca_table_free(kpca_table *table)
     free(table->columns);
     free(table->lines);
     kpca_reader_close(table->reader);
-    *table = (kpca_table){0};
+    *table = (kpca_sheet){0};
 }
 
-kpca_status kpca_table_spell(kpca_table *table, size_t position, kpca_error *err)
+kpca_status kpca_sheet_spell(kpca_sheet *table, size_t position, kpca_error *err)
 {
-    kpca_table_column *column = &table->columns[position];
+    kpca_sheet_column *column = &table->columns[position];
     for (size_t i = 0; i < table->rows; i++) {
         if (isnan(column->cells[i])) {
             continue;
