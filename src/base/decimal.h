@@ -1,5 +1,7 @@
 /* printf's "%.15g" and "%.17g" for ordinary magnitudes, in exact integer arithmetic. printf works
- * to any precision, which would take most of the time of writing a table. */
+ * to any precision: with it, `transform` takes three times as long, and the default experiment a
+ * fifth more instructions. stb_sprintf rounds the last digit differently, and the exact libraries
+ * are C++. */
 #ifndef KPCA_BASE_DECIMAL_H
 #define KPCA_BASE_DECIMAL_H
 

@@ -3,7 +3,9 @@
 #include "base/json_text.h"
 #include "report/escape.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 kpca_json kpca_json_root(bool *failed)
@@ -66,66 +68,46 @@ void kpca_json_string(kpca_json parent, const char *key, const char *value)
     kpca_text_free(&valid);
 }
 
+/* The length of the string that starts at this quote. */
+static size_t string_length(const char *quote)
+{
+    size_t length = 1;
+    while (quote[length] != '"') {
+        length += quote[length] == '\\' ? 2 : 1;
+    }
+    return length + 1;
+}
+
+/* Jansson 2.14 has one precision for all reals. With the 17 digits that some need to read back, it
+ * spells 0.2 as 0.20000000000000001. */
+static void add_with_short_numbers(kpca_text *text, const char *json)
+{
+    while (*json != '\0') {
+        size_t length = *json == '"' ? string_length(json) : strcspn(json, "\"-0123456789");
+        if (length == 0) {
+            length = strspn(json, "-0123456789");
+        }
+        if (isdigit((unsigned char)json[length - 1]) && strspn(json + length, ".e") > 0) {
+            char *end = NULL;
+            char digits[KPCA_NUMBER_SIZE];
+            kpca_text_append(text, digits, kpca_format_number(strtod(json, &end), digits));
+            json = end;
+        } else {
+            kpca_text_append(text, json, length);
+            json += length;
+        }
+    }
+}
+
 /* In ASCII, so that no character of a name acts on the terminal that shows it. */
-static void print_scalar(const json_t *value, kpca_text *text)
-{
-    if (json_is_real(value)) {
-        char digits[KPCA_NUMBER_SIZE];
-        kpca_text_append(text, digits, kpca_format_number(json_real_value(value), digits));
-    } else {
-        kpca_json_append(text, value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
-    }
-}
-
-static void print_key(const char *key, kpca_text *text)
-{
-    json_t *string = json_string(key);
-    print_scalar(string, text);
-    json_decref(string);
-    kpca_text_add(text, ": ");
-}
-
-static void start_line(size_t depth, kpca_text *text)
-{
-    kpca_text_add(text, "\n");
-    for (size_t level = 0; level < depth; level++) {
-        kpca_text_add(text, "  ");
-    }
-}
-
-/* Jansson's own printer has one precision for all numbers, and so spells 0.2 with 17 digits. */
-static void print_value(json_t *value, size_t depth, kpca_text *text) // NOLINT(misc-no-recursion)
-{
-    const bool is_object = json_is_object(value);
-    if (!is_object && !json_is_array(value)) {
-        print_scalar(value, text);
-        return;
-    }
-    const size_t count = is_object ? json_object_size(value) : json_array_size(value);
-    void *member = json_object_iter(value);
-    kpca_text_add(text, is_object ? "{" : "[");
-    for (size_t i = 0; i < count; i++) {
-        start_line(depth + 1, text);
-        if (is_object) {
-            print_key(json_object_iter_key(member), text);
-            print_value(json_object_iter_value(member), depth + 1, text);
-            member = json_object_iter_next(value, member);
-        } else {
-            print_value(json_array_get(value, i), depth + 1, text);
-        }
-        if (i + 1 < count) {
-            kpca_text_add(text, ",");
-        } else {
-            start_line(depth, text);
-        }
-    }
-    kpca_text_add(text, is_object ? "}" : "]");
-}
-
 void kpca_json_print(json_t *value, kpca_text *text)
 {
-    print_value(value, 0, text);
+    kpca_text json = {0};
+    kpca_json_append(&json, value, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    text->failed = text->failed || json.failed;
+    add_with_short_numbers(text, json.failed ? "" : json.data);
     kpca_text_add(text, "\n");
+    kpca_text_free(&json);
 }
 
 json_t *kpca_json_at(json_t *root, const char *path)

@@ -14,6 +14,9 @@ static void numbers_are_short_exact_or_null(void **state)
     kpca_json_number(root, "short", 0.2);
     kpca_json_number(root, "long", 0.1 + 0.2);
     kpca_json_string(root, "\"", "caf\xe9\n");
+    kpca_json_string(root, "1.50", "\\\"2.50e0\\");
+    kpca_json_number(root, "whole", -2);
+    kpca_json_number(root, "tiny", 1e-20);
     (void)kpca_json_array(root, "empty");
     const kpca_json list = kpca_json_array(root, "list");
     kpca_json_number(list, NULL, NAN);
@@ -28,6 +31,9 @@ static void numbers_are_short_exact_or_null(void **state)
                                    "  \"short\": 0.2,\n"
                                    "  \"long\": 0.30000000000000004,\n"
                                    "  \"\\\"\": \"caf\\\\xe9\\n\",\n"
+                                   "  \"1.50\": \"\\\\\\\"2.50e0\\\\\",\n"
+                                   "  \"whole\": -2,\n"
+                                   "  \"tiny\": 1e-20,\n"
                                    "  \"empty\": [],\n"
                                    "  \"list\": [\n"
                                    "    null,\n"
