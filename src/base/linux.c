@@ -1,5 +1,7 @@
 #include "base/linux.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <math.h>
@@ -10,6 +12,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 size_t kpca_allowed_processors(void)
@@ -115,6 +118,23 @@ int kpca_name_file(int descriptor, const char *path)
     char source[64];
     (void)snprintf(source, sizeof source, "/proc/self/fd/%d", descriptor);
     return linkat(AT_FDCWD, source, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+}
+
+int kpca_visit_folder(int folder, int (*visit)(const char *name, void *state), void *state)
+{
+    _Alignas(struct dirent64) char entries[8192];
+    long length = 0;
+    int failure = 0;
+    while (!failure && (length = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0) {
+        for (long at = 0; at < length && !failure;) {
+            const struct dirent64 *entry = (const void *)(entries + at);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+                failure = visit(entry->d_name, state);
+            }
+            at += entry->d_reclen;
+        }
+    }
+    return length < 0 ? errno : failure;
 }
 
 const char *kpca_program_path(void)

@@ -1,5 +1,5 @@
 /* Everything that we ask of Linux and that other systems spell differently or lack. A port replaces
- * linux.c; each function has an answer for "this system cannot". */
+ * linux.c alone. */
 #ifndef KPCA_BASE_LINUX_H
 #define KPCA_BASE_LINUX_H
 
@@ -26,6 +26,10 @@ int kpca_open_unnamed_file(const char *directory);
 
 /* Gives such a file a name that is not in use. Returns 0, or -1 and sets errno. */
 int kpca_name_file(int descriptor, const char *path);
+
+/* Calls `visit` for each name in an open folder, but for "." and "..", until it returns an errno
+ * value. Returns that, or 0. Unlike readdir it needs no memory, so cleaning up cannot lack any. */
+int kpca_visit_folder(int folder, int (*visit)(const char *name, void *state), void *state);
 
 /* The path by which this program was started; NULL if that is unknown. */
 const char *kpca_program_path(void);

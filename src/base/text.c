@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include "base/decimal.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -94,10 +93,6 @@ static bool fifteen_digits_suffice(double value)
 size_t kpca_format_number(double value, char buffer[KPCA_NUMBER_SIZE])
 {
     const int precision = fifteen_digits_suffice(value) ? 15 : 17;
-    const size_t length = kpca_format_decimal(value, precision, buffer);
-    if (length > 0) {
-        return length;
-    }
     (void)snprintf(buffer, KPCA_NUMBER_SIZE, "%.*g", precision, value);
 
     /* Whatever follows the leading digits and is no exponent is the locale's decimal mark. */

@@ -42,7 +42,8 @@ static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run,
     }
     if (status == KPCA_OK) {
         destination.interrupted = kpca_signals_defer();
-        status = kpca_write_analysis(&destination, run, &call->notes, &call->runtime, err);
+        status = kpca_write_results(&destination, &kpca_analyze_outputs, run, &call->notes,
+                                    &call->runtime, err);
         kpca_signals_resume();
     }
     if (status == KPCA_OK && json && call->notes.count > notes_before) { /* No gnuplot, say. */
@@ -71,7 +72,7 @@ kpca_status kpca_command_analyze(kpca_invocation *call, kpca_error *err)
     kpca_status status = kpca_study_start(&study, arguments, err);
     if (status == KPCA_OK) {
         (void)kpca_signals_defer(); /* The check makes a trial folder. */
-        status = kpca_destination_check(&destination, err);
+        status = kpca_destination_check(&destination, &kpca_analyze_outputs, err);
         kpca_signals_resume();
     }
     if (status == KPCA_OK) {

@@ -21,7 +21,8 @@ static kpca_status deliver(kpca_invocation *call, const kpca_experiment *experim
     }
     if (status == KPCA_OK) {
         destination.interrupted = kpca_signals_defer();
-        status = kpca_write_experiment(&destination, experiment, &call->notes, &call->runtime, err);
+        status = kpca_write_results(&destination, &kpca_experiment_outputs, experiment,
+                                    &call->notes, &call->runtime, err);
         kpca_signals_resume();
     }
     return status;
@@ -30,14 +31,13 @@ static kpca_status deliver(kpca_invocation *call, const kpca_experiment *experim
 kpca_status kpca_command_experiment(kpca_invocation *call, kpca_error *err)
 {
     const char *out = call->arguments.values[KPCA_OPT_OUT].text;
-    const kpca_destination destination = {.directory = out ? out : KPCA_RESULTS_FOLDER,
-                                          .experiment = true};
+    const kpca_destination destination = {.directory = out ? out : KPCA_RESULTS_FOLDER};
     const kpca_experiment_options options = kpca_experiment_settings(&call->arguments);
     kpca_status status = KPCA_OK;
     /* Writing checks the folder too, so checking it first is only to spare long work. */
     if (options.trials > 1 || options.n + options.n_test > INSTANT_ROWS) {
         (void)kpca_signals_defer(); /* The check makes a trial folder. */
-        status = kpca_destination_check(&destination, err);
+        status = kpca_destination_check(&destination, &kpca_experiment_outputs, err);
         kpca_signals_resume();
     }
     if (status != KPCA_OK) {

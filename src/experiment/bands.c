@@ -26,7 +26,8 @@ static kpca_status record(const trial_records *records, const kpca_trial *trial,
         kpca_column(measures, KPCA_BEST_COMPONENTS)[index] = (double)theory->best_components;
         kpca_column(measures, KPCA_BEST_TEST_ERROR)[index] = theory->best_test_error;
         kpca_column(measures, KPCA_DECAY_SLOPE)[index] = theory->decay_slope;
-        kpca_column(measures, KPCA_IDENTITY_RESIDUAL)[index] = theory->identity_residual;
+        kpca_column(measures, KPCA_IDENTITY_RESIDUAL)[index] =
+            trial->identities.variants[v].residual;
 
         const kpca_variant_result *result = &trial->pipeline.variants[v];
         status = kpca_matrix_copy(

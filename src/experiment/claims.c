@@ -59,14 +59,14 @@ static bool is_singular(const kpca_trial *trial)
 
 static kpca_outcome identity_outcome(const kpca_trial *trial, kpca_variant variant)
 {
-    const double residual = trial->theory[variant].identity_residual;
+    const double residual = trial->identities.variants[variant].residual;
     if (residual <= exact_residual) {
         return KPCA_HOLDS;
     }
     /* At low rank the two sides also differ by the part of psi that the pivots do not span. */
     const double missing = spectrum_of(trial, variant)->missing_trace;
     const double explained =
-        rounding_margin * (trial->theory[variant].rounding_scale + sqrt(missing));
+        rounding_margin * (trial->identities.variants[variant].rounding_scale + sqrt(missing));
     if (residual > explained && isfinite(trial->psi_norm)) {
         return KPCA_FAILS;
     }
@@ -80,7 +80,7 @@ static kpca_claim identity_claim(const kpca_trial *trial, kpca_variant variant)
         {"(8) uncentered identity is exact", "(12) centered identity is exact"}};
     const char *code = variant == KPCA_CENTERED ? "centered_identity" : "uncentered_identity";
     const char *statement = statements[is_linear(trial)][variant];
-    const double residual = trial->theory[variant].identity_residual;
+    const double residual = trial->identities.variants[variant].residual;
     if (isnan(residual)) {
         return claim(code, statement, KPCA_NOT_TESTABLE, "psi is flat on these points");
     }
@@ -91,13 +91,13 @@ static kpca_claim control_claim(const kpca_trial *trial)
 {
     const char *code = "negative_control";
     const char *statement = "control: alpha for gamma breaks (30)";
-    const double control = trial->lemmas.negative_control;
+    const double control = trial->identities.negative_control;
     if (isnan(control)) {
         return claim(code, statement, KPCA_NOT_TESTABLE,
                      "needs the whole matrix K_u, and a signal");
     }
     /* It cannot stand out where rounding swamps both, or where alpha and gamma give one fit. */
-    const double residual = trial->theory[KPCA_CENTERED].identity_residual;
+    const double residual = trial->identities.variants[KPCA_CENTERED].residual;
     const bool stands_out = control > fmax(100 * residual, exact_residual);
     return claim(code, statement, stands_out ? KPCA_HOLDS : KPCA_NOT_TESTABLE, "residual %.1e",
                  control);
@@ -213,7 +213,7 @@ static kpca_claim distance_claim(const kpca_trial *trial)
 
 static void note_assumptions(const kpca_trial *trial, kpca_notes *notes)
 {
-    const kpca_theory *centered = &trial->theory[KPCA_CENTERED];
+    const kpca_identity *centered = &trial->identities.variants[KPCA_CENTERED];
     if (isinf(trial->psi_norm)) {
         kpca_notes_add(notes, KPCA_WARNING, "psi_outside_h",
                        "psi lies outside the kernel's Hilbert space H, against the paper's "

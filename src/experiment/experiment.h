@@ -5,6 +5,7 @@
 
 #include "analysis/pipeline.h"
 #include "base/notes.h"
+#include "experiment/identities.h"
 #include "experiment/toy_data.h"
 
 typedef struct {
@@ -18,20 +19,16 @@ typedef struct {
 
 kpca_experiment_options kpca_experiment_defaults(void);
 
-/* For one variant. The identity's left side is the pipeline's |signal|. */
+/* For one variant. A contribution of the signal is |g . q_i|. */
 typedef struct {
-    double *right_side;       /* One per eigenvalue, as is the bound. */
-    double *bound;            /* sqrt(lambda_i) |psi|_H, up to the rank */
-    double identity_residual; /* max_i |left - right| / |g| */
-    double rounding_scale;    /* The residual that rounding alone explains. */
-    double bound_ratio;       /* max_i left / bound */
-    double decay_slope;       /* Of log left on log lambda, up to the rank. */
-    size_t best_components;   /* The test curve's minimum. */
+    double *bound;          /* On each contribution: sqrt(lambda_i) |psi|_H, up to the rank. */
+    double bound_ratio;     /* The largest contribution over its bound. */
+    double decay_slope;     /* Of log contribution on log lambda, up to the rank. */
+    size_t best_components; /* The test curve's minimum. */
     double best_test_error;
 } kpca_theory;
 
 typedef struct {
-    double negative_control;       /* The centered residual with alpha in gamma's place. */
     double mean_distance;          /* From the mean feature to the span of the centered ones. */
     double mean_distance_spectral; /* The same by a second route, from the spectra. */
     double interlacing_violation;  /* The largest, over lambda_1; 0 if there is none. */
@@ -43,6 +40,7 @@ typedef struct {
 typedef struct {
     kpca_toy_sample train, test;
     kpca_pipeline pipeline;
+    kpca_identities identities;
     kpca_theory theory[KPCA_VARIANTS];
     kpca_lemmas lemmas;
     double psi_norm;    /* Infinite if psi lies outside H. */

@@ -1,14 +1,28 @@
-/* The right sides of the paper's identities, and how far the left sides are from them.
- *
- *     (20)  |g . q_i| = lambda_i |alpha . q_i|       (8)   |g . v_i| = sigma_i |w . u_i|
- *     (30)  |g~ . q_i| = lambda_i |gamma . q_i|      (12)  the same for centered inputs */
+/* The paper's identities: their right sides, and how far the left sides are from them. g is the
+ * target without its noise, and g~ is g less its mean. */
 #ifndef KPCA_EXPERIMENT_IDENTITIES_H
 #define KPCA_EXPERIMENT_IDENTITIES_H
 
-#include "experiment/experiment.h"
+#include "analysis/pipeline.h"
 
-/* Given the trial's pipeline, sets each variant's right side, residual and rounding scale, and
- * where K_u is formed the negative control and the mean's distance. */
-kpca_status kpca_check_identities(kpca_trial *trial, const kpca_runtime *runtime, kpca_error *err);
+typedef struct {
+    double *right_side;    /* One per eigenvalue. The left side is the pipeline's |signal|. */
+    double residual;       /* max_i |left - right| / |g| */
+    double rounding_scale; /* The residual that rounding alone explains. */
+} kpca_identity;
+
+/* The last two are NaN unless the solver formed the whole kernel matrix. */
+typedef struct {
+    kpca_identity variants[KPCA_VARIANTS];
+    double negative_control; /* The centered residual with alpha in gamma's place. */
+    double mean_distance;    /* From the mean feature to the span of the centered ones. */
+} kpca_identities;
+
+/* The pipeline ran both variants with the signal g. With the linear kernel, g = X w; otherwise w is
+ * not read. Free *identities whatever the outcome. */
+kpca_status kpca_check_identities(kpca_identities *identities, const kpca_pipeline *pipeline,
+                                  const double *g, const double *w, const kpca_runtime *runtime,
+                                  kpca_error *err);
+void kpca_identities_free(kpca_identities *identities);
 
 #endif

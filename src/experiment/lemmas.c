@@ -76,6 +76,7 @@ kpca_status kpca_check_lemmas(kpca_trial *trial, kpca_error *err)
     const kpca_spectrum *centered = &trial->pipeline.variants[KPCA_CENTERED].spectrum;
     kpca_lemmas *lemmas = &trial->lemmas;
     lemmas->interlacing_violation = interlacing_violation(&uncentered->spectrum, centered);
+    lemmas->mean_distance = trial->identities.mean_distance;
     lemmas->mean_distance_spectral = distance_by_spectrum(uncentered);
     kpca_status status =
         median_log_ratio(&uncentered->spectrum, centered, &lemmas->median_log_ratio, err);

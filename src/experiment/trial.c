@@ -123,7 +123,8 @@ kpca_status kpca_trial_run(kpca_trial *trial, const kpca_experiment_options *opt
     }
     if (status == KPCA_OK) {
         const kpca_runtime checking = kpca_runtime_part(runtime, 0.98, 0.98);
-        status = kpca_check_identities(trial, &checking, err);
+        status = kpca_check_identities(&trial->identities, &trial->pipeline, trial->train.g,
+                                       kpca_linear_weights, &checking, err);
     }
     if (status == KPCA_OK) {
         status = kpca_check_lemmas(trial, err);
@@ -140,10 +141,10 @@ kpca_status kpca_trial_run(kpca_trial *trial, const kpca_experiment_options *opt
 void kpca_trial_free(kpca_trial *trial)
 {
     kpca_pipeline_free(&trial->pipeline);
+    kpca_identities_free(&trial->identities);
     kpca_toy_free(&trial->train);
     kpca_toy_free(&trial->test);
     for (size_t v = 0; v < KPCA_VARIANTS; v++) {
-        free(trial->theory[v].right_side);
         free(trial->theory[v].bound);
     }
     *trial = (kpca_trial){0};

@@ -40,15 +40,15 @@ static int start(pid_t *id, const kpca_folder *folder, char *const *arguments, i
     return failure;
 }
 
-/* *used is the length of the line being read. Blank lines leave the last words alone. */
+/* *used is the length of the line being read. Blank lines are passed over. */
 static void keep_last_line(kpca_child *child, size_t *used, const char *bytes, ssize_t length)
 {
     for (ssize_t i = 0; i < length; i++) {
         if (bytes[i] == '\n') {
             *used = 0;
-        } else if (*used + 1 < sizeof child->last_words && (*used > 0 || bytes[i] != ' ')) {
-            child->last_words[(*used)++] = bytes[i];
-            child->last_words[*used] = '\0';
+        } else if (*used + 1 < sizeof child->last_line && (*used > 0 || bytes[i] != ' ')) {
+            child->last_line[(*used)++] = bytes[i];
+            child->last_line[*used] = '\0';
         }
     }
 }

@@ -5,9 +5,9 @@
 #include "report/folder.h"
 
 typedef struct {
-    int failure;          /* An errno value if it could not start, EINTR if interrupted; else 0. */
-    int wait_status;      /* As from waitpid. */
-    char last_words[256]; /* The last line that it printed. */
+    int failure;         /* An errno value if it could not start, EINTR if interrupted; else 0. */
+    int wait_status;     /* As from waitpid. */
+    char last_line[256]; /* That it printed. */
 } kpca_child;
 
 /* Seeks arguments[0] in PATH, runs it in the staging folder and waits for it. It shares the

@@ -3,23 +3,23 @@
 #define KPCA_REPORT_CSV_H
 
 #include "analysis/pipeline.h"
-#include "report/output.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* One line of cells; one that is not finite stays empty. */
-void kpca_csv_row(kpca_output *out, const double *cells, size_t count);
+void kpca_csv_row(FILE *out, const double *cells, size_t count);
 
 #define KPCA_CSV_ROW(out, ...)                                                                     \
     kpca_csv_row(out, (const double[]){__VA_ARGS__},                                               \
                  sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
 
-/* The column names, separated by commas. V stands for both variants: "V_loo" becomes
+/* Part of the header: names, separated by commas. V stands for both variants: "V_loo" becomes
  * "uncentered_loo,centered_loo". */
-void kpca_csv_header(kpca_output *out, const char *names);
+void kpca_csv_names(FILE *out, const char *names);
 
 /* A line of figure_marks.csv; the name is prefixed with `variant` unless that is NULL. */
-void kpca_csv_mark(kpca_output *out, const char *variant, const char *name, double value);
+void kpca_csv_mark(FILE *out, const char *variant, const char *name, double value);
 
 /* NaN past the end, or if there are no values. */
 static inline double kpca_cell(const double *values, size_t count, size_t i)

@@ -9,19 +9,20 @@ static const char *const MEASURE_NAMES[KPCA_MEASURES] = {
     [KPCA_IDENTITY_RESIDUAL] = "identity_residual",
 };
 
-static void add_theory(kpca_json object, const kpca_theory *theory)
+static void add_theory(kpca_json object, const kpca_theory *theory, const kpca_identity *identity)
 {
     kpca_json_count(object, "best_components", theory->best_components);
     kpca_json_number(object, "best_test_error", theory->best_test_error);
-    kpca_json_number(object, "identity_residual", theory->identity_residual);
-    kpca_json_number(object, "rounding_scale", theory->rounding_scale);
+    kpca_json_number(object, "identity_residual", identity->residual);
+    kpca_json_number(object, "rounding_scale", identity->rounding_scale);
     kpca_json_number(object, "bound_ratio", theory->bound_ratio);
     kpca_json_number(object, "decay_slope", theory->decay_slope);
 }
 
-static void add_lemmas(kpca_json object, const kpca_lemmas *lemmas)
+static void add_lemmas(kpca_json object, const kpca_trial *trial)
 {
-    kpca_json_number(object, "negative_control", lemmas->negative_control);
+    const kpca_lemmas *lemmas = &trial->lemmas;
+    kpca_json_number(object, "negative_control", trial->identities.negative_control);
     kpca_json_number(object, "mean_distance", lemmas->mean_distance);
     kpca_json_number(object, "mean_distance_spectral", lemmas->mean_distance_spectral);
     kpca_json_number(object, "interlacing_violation", lemmas->interlacing_violation);
@@ -85,9 +86,10 @@ json_t *kpca_experiment_tree(const kpca_experiment *experiment, const kpca_notes
     kpca_json_number(root, "noise_error", trial->noise_error);
     kpca_json_number(root, "psi_norm", trial->psi_norm);
     for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
-        add_theory(kpca_summary_variant(root, &trial->pipeline, v), &trial->theory[v]);
+        add_theory(kpca_summary_variant(root, &trial->pipeline, v), &trial->theory[v],
+                   &trial->identities.variants[v]);
     }
-    add_lemmas(kpca_json_object(root, "lemmas"), &trial->lemmas);
+    add_lemmas(kpca_json_object(root, "lemmas"), trial);
     add_claims(kpca_json_array(root, "claims"), experiment->claims);
     if (options->trials > 1) {
         add_trials(kpca_json_object(root, "trials"), experiment);

@@ -1,6 +1,7 @@
 #include "report/folder.h"
 
-#include <dirent.h>
+#include "base/linux.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -94,48 +95,48 @@ static int open_inner(int directory, const char *name)
 
 typedef enum {
     DELETE,
-    MOVE_IN
-} file_fate;
+    MOVE
+} file_action;
 
-static int meet_fate(int inner, const char *name, int directory, file_fate fate)
+/* A file that is not there is no failure. */
+static int move_or_delete(int from, const char *name, int to, file_action action)
 {
-    const int result =
-        fate == MOVE_IN ? renameat(inner, name, directory, name) : unlinkat(inner, name, 0);
+    const int result = action == MOVE ? renameat(from, name, to, name) : unlinkat(from, name, 0);
     return result == 0 || errno == ENOENT ? 0 : errno;
 }
 
-/* Empties a hidden folder, if it exists; the summary goes last, as a sign that the rest is there.
- * Returns an errno value, or 0. getdents64 needs no memory, so that cleaning up cannot lack it. */
-static int empty_inner(int directory, const char *name, file_fate fate)
+typedef struct {
+    int inner, directory;
+    file_action action;
+} emptying;
+
+static int remove_unless_summary(const char *name, void *state)
 {
-    const int inner = open_inner(directory, name);
-    if (inner < 0) {
+    const emptying *self = state;
+    return strcmp(name, KPCA_SUMMARY_NAME) == 0
+               ? 0
+               : move_or_delete(self->inner, name, self->directory, self->action);
+}
+
+/* Empties a hidden folder, if it exists; the summary goes last, as a sign that the rest is there.
+ * Returns an errno value, or 0. */
+static int empty_inner(int directory, const char *name, file_action action)
+{
+    emptying self = {open_inner(directory, name), directory, action};
+    if (self.inner < 0) {
         return errno == ENOENT ? 0 : errno;
     }
-    const char *summary = kpca_result_name(KPCA_FILE_SUMMARY);
-    _Alignas(struct dirent64) char entries[8192];
-    ssize_t length = 0;
-    int failure = 0;
-    while (!failure && (length = getdents64(inner, entries, sizeof entries)) > 0) {
-        for (ssize_t at = 0; at < length && !failure;) {
-            const struct dirent64 *entry = (const void *)(entries + at);
-            const char *file = entry->d_name;
-            if (strcmp(file, ".") != 0 && strcmp(file, "..") != 0 && strcmp(file, summary) != 0) {
-                failure = meet_fate(inner, file, directory, fate);
-            }
-            at += entry->d_reclen;
-        }
-    }
+    int failure = kpca_visit_folder(self.inner, remove_unless_summary, &self);
     if (!failure) {
-        failure = length < 0 ? errno : meet_fate(inner, summary, directory, fate);
+        failure = move_or_delete(self.inner, KPCA_SUMMARY_NAME, directory, action);
     }
-    (void)close(inner);
+    (void)close(self.inner);
     return failure;
 }
 
-static int dissolve(int directory, const char *name, file_fate fate)
+static int dissolve(int directory, const char *name, file_action action)
 {
-    const int failure = empty_inner(directory, name, fate);
+    const int failure = empty_inner(directory, name, action);
     if (!failure && unlinkat(directory, name, AT_REMOVEDIR) != 0 && errno != ENOENT) {
         return errno;
     }
@@ -146,9 +147,9 @@ static int dissolve(int directory, const char *name, file_fate fate)
 static int settle(int directory)
 {
     const bool ready = faccessat(directory, READY, F_OK, 0) == 0;
-    int failure = ready ? empty_inner(directory, READY, MOVE_IN) : 0;
+    int failure = ready ? empty_inner(directory, READY, MOVE) : 0;
     if (!failure) {
-        failure = dissolve(directory, OUTGOING, ready ? DELETE : MOVE_IN);
+        failure = dissolve(directory, OUTGOING, ready ? DELETE : MOVE);
     }
     return failure ? failure : dissolve(directory, ready ? READY : STAGING, DELETE);
 }
@@ -193,35 +194,63 @@ kpca_status kpca_folder_stage(kpca_folder *folder, kpca_error *err)
                                : KPCA_OK;
 }
 
-kpca_status kpca_folder_put(const kpca_folder *folder, const char *name, const kpca_text *contents,
-                            uint32_t *checksum, kpca_error *err)
+/* Returns an errno value, or 0. */
+static int write_new_file(int directory, const char *name,
+                          void (*write)(FILE *out, const void *contents), const void *contents)
 {
-    if (contents->failed) {
-        return kpca_out_of_memory(err);
+    const int descriptor = openat(directory, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return errno;
     }
-    kpca_output out;
-    kpca_output_open(&out, folder->staging, name, folder->destination->interrupted);
-    kpca_output_write(&out, contents->data, contents->length);
-    const int failure = kpca_output_close(&out);
-    if (checksum) {
-        *checksum = out.checksum;
+    FILE *out = fdopen(descriptor, "w");
+    if (!out) {
+        (void)close(descriptor);
+        return ENOMEM;
     }
+    char buffer[1 << 15];
+    (void)setvbuf(out, buffer, _IOFBF, sizeof buffer);
+    errno = EIO;
+    write(out, contents);
+    const bool failed = ferror(out);
+    return fclose(out) != 0 || failed ? errno : 0;
+}
+
+kpca_status kpca_folder_write(const kpca_folder *folder, const char *name,
+                              void (*write)(FILE *out, const void *contents), const void *contents,
+                              kpca_error *err)
+{
+    const int failure = kpca_interrupted(folder->destination)
+                            ? EINTR
+                            : write_new_file(folder->staging, name, write, contents);
     return failure ? kpca_write_failure(folder->destination, name, failure, err) : KPCA_OK;
 }
 
-/* In reverse, so that the summary, which is late in the list, leaves before the tables. */
-static int move_out(int directory, const kpca_name_set *names)
+static void write_text(FILE *out, const void *contents)
+{
+    const kpca_text *text = contents;
+    (void)fwrite(text->data, 1, text->length, out);
+}
+
+kpca_status kpca_folder_put(const kpca_folder *folder, const char *name, const kpca_text *text,
+                            kpca_error *err)
+{
+    return text->failed ? kpca_out_of_memory(err)
+                        : kpca_folder_write(folder, name, write_text, text, err);
+}
+
+/* The summary leaves first, since it stands for a whole run. */
+static int move_out(int directory, const kpca_file_list *files)
 {
     const int outgoing = make_inner(directory, OUTGOING);
     if (outgoing < 0) {
         return errno;
     }
     int failure = 0;
-    for (size_t i = names->count; i > 0 && !failure; i--) {
-        const char *name = names->items[i - 1];
-        if (renameat(directory, name, outgoing, name) != 0 && errno != ENOENT) {
-            failure = errno;
-        }
+    if (kpca_file_list_find(files, KPCA_SUMMARY_NAME)) {
+        failure = move_or_delete(directory, KPCA_SUMMARY_NAME, outgoing, MOVE);
+    }
+    for (size_t i = 0; i < files->count && !failure; i++) {
+        failure = move_or_delete(directory, files->items[i].name, outgoing, MOVE);
     }
     (void)close(outgoing);
     return failure;
@@ -229,7 +258,7 @@ static int move_out(int directory, const kpca_name_set *names)
 
 /* Nothing waits for the disk: only a power cut could lose what was written, the run is repeated
  * from its settings, and the checksums show the damage. */
-kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_name_set *outgoing, kpca_error *err)
+kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_file_list *outgoing, kpca_error *err)
 {
     const int directory = folder->directory;
     int failure = kpca_interrupted(folder->destination) ? EINTR : move_out(directory, outgoing);

@@ -6,8 +6,8 @@
 #ifndef KPCA_REPORT_FOLDER_H
 #define KPCA_REPORT_FOLDER_H
 
-#include "report/catalog.h"
-#include "report/output.h"
+#include "report/file_list.h"
+#include "report/report.h"
 
 typedef struct {
     const kpca_destination *destination;
@@ -25,12 +25,16 @@ kpca_status kpca_folder_open(kpca_folder *folder, const kpca_destination *destin
                              kpca_error *err);
 kpca_status kpca_folder_stage(kpca_folder *folder, kpca_error *err);
 
-/* Stages a whole file. checksum may be NULL. */
-kpca_status kpca_folder_put(const kpca_folder *folder, const char *name, const kpca_text *contents,
-                            uint32_t *checksum, kpca_error *err);
+/* These stage a whole file: what `write` makes of the contents, or a text. */
+kpca_status kpca_folder_write(const kpca_folder *folder, const char *name,
+                              void (*write)(FILE *out, const void *contents), const void *contents,
+                              kpca_error *err);
+kpca_status kpca_folder_put(const kpca_folder *folder, const char *name, const kpca_text *text,
+                            kpca_error *err);
 
 /* Removes the outgoing files, where they exist, and puts the staged ones in place. */
-kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_name_set *outgoing, kpca_error *err);
+kpca_status kpca_folder_commit(kpca_folder *folder, const kpca_file_list *outgoing,
+                               kpca_error *err);
 
 /* Drops whatever was staged and not committed. */
 void kpca_folder_close(kpca_folder *folder);

@@ -2,10 +2,10 @@
 
 #include "report/child.h"
 #include "report/escape.h"
+#include "report/input.h"
 #include "report/json.h"
 
 #include "figure_scripts.h"
-#include "report/input.h"
 
 #include <errno.h>
 #include <string.h>
@@ -25,8 +25,8 @@ typedef struct {
     const kpca_drawing_request *request;
     kpca_text labels[LABELS]; /* The target, the input and the two classes. */
     size_t count;
-    const char *figures[KPCA_FIGURES];
-    const char *excuses[KPCA_FIGURES];
+    const char *figures[KPCA_MOST_FILES / KPCA_FORMATS];
+    const char *note_codes[KPCA_MOST_FILES / KPCA_FORMATS];
 } drawing;
 
 /* Visible, and cut to fit an axis. gnuplot copies "&#x" and "]]>" into an SVG unescaped, so a word
@@ -81,12 +81,11 @@ static bool ends_in(kpca_text contents, const char *ending)
 
 /* gnuplot ignores a write that fails. */
 static kpca_status check_whole(const kpca_folder *folder, const char *figure,
-                               const kpca_format *format, kpca_error *err)
+                               const kpca_figure_format *format, kpca_error *err)
 {
-    char name[KPCA_NAME_SIZE];
-    (void)snprintf(name, sizeof name, "%s.%s", figure, format->extension);
+    const kpca_listed_file file = kpca_figure_file(figure, format);
     kpca_text contents = {0};
-    const int failure = kpca_read_file(folder->staging, name, &contents);
+    const int failure = kpca_read_file(folder->staging, file.name, &contents);
     const bool whole = !failure && ends_in(contents, format->ending);
     kpca_text_free(&contents);
     if (failure == ENOMEM) {
@@ -96,17 +95,17 @@ static kpca_status check_whole(const kpca_folder *folder, const char *figure,
                  : kpca_fail(err, KPCA_ERR_IO,
                              "cannot write %s/%s: gnuplot left it incomplete; use a folder that "
                              "has room",
-                             folder->destination->directory, name);
+                             folder->destination->directory, file.name);
 }
 
-static kpca_status judge(const kpca_child *child, const kpca_folder *folder, const char *figure,
-                         const char **excuse, kpca_error *err)
+static kpca_status check_outcome(const kpca_child *child, const kpca_folder *folder,
+                                 const char *figure, const char **note_code, kpca_error *err)
 {
     if (child->failure == EINTR || child->failure == ENOMEM) {
         return kpca_write_failure(folder->destination, NULL, child->failure, err);
     }
     if (child->failure) {
-        *excuse = "no_gnuplot";
+        *note_code = "no_gnuplot";
         return kpca_fail(err, KPCA_ERR_IO,
                          "cannot start gnuplot: %s; " INSTALL_GNUPLOT
                          ", then run kpca-repro plot on %s",
@@ -116,15 +115,15 @@ static kpca_status judge(const kpca_child *child, const kpca_folder *folder, con
         return kpca_write_failure(folder->destination, figure, EFBIG, err);
     }
     if (child->wait_status != 0) {
-        *excuse = "gnuplot_failed";
+        *note_code = "gnuplot_failed";
         return kpca_fail(err, KPCA_ERR_IO,
                          "gnuplot failed to draw %s (%s); it must be 5.4 or later, with cairo: "
                          "" INSTALL_GNUPLOT,
-                         figure, child->last_words[0] ? child->last_words : "it gave no reason");
+                         figure, child->last_line[0] ? child->last_line : "it gave no reason");
     }
     kpca_status status = KPCA_OK;
     for (size_t f = 0; f < KPCA_FORMATS && status == KPCA_OK; f++) {
-        status = check_whole(folder, figure, &kpca_formats[f], err);
+        status = check_whole(folder, figure, &kpca_figure_formats[f], err);
     }
     return status;
 }
@@ -149,21 +148,23 @@ static kpca_status draw_one(void *shared, const kpca_task *task)
                                self->labels[3].data,
                                NULL};
     const kpca_child child = kpca_run_child(self->request->folder, arguments);
-    return judge(&child, self->request->folder, figure, &self->excuses[task->index], task->err);
+    return check_outcome(&child, self->request->folder, figure, &self->note_codes[task->index],
+                         task->err);
+}
+
+static void write_script(FILE *out, const void *index)
+{
+    const size_t i = *(const size_t *)index;
+    (void)fwrite(EMBEDDED[i].bytes, 1, EMBEDDED[i].length, out);
 }
 
 static kpca_status stage_scripts(const kpca_folder *folder, kpca_error *err)
 {
-    for (size_t i = 0; i < SCRIPTS; i++) {
-        kpca_output out;
-        kpca_output_open(&out, folder->staging, EMBEDDED[i].name, NULL);
-        kpca_output_write(&out, (const char *)EMBEDDED[i].bytes, EMBEDDED[i].length);
-        const int failure = kpca_output_close(&out);
-        if (failure) {
-            return kpca_write_failure(folder->destination, NULL, failure, err);
-        }
+    kpca_status status = KPCA_OK;
+    for (size_t i = 0; i < SCRIPTS && status == KPCA_OK; i++) {
+        status = kpca_folder_write(folder, EMBEDDED[i].name, write_script, &i, err);
     }
-    return KPCA_OK;
+    return status;
 }
 
 static void clean_up(drawing *self, bool drawn)
@@ -172,9 +173,10 @@ static void clean_up(drawing *self, bool drawn)
     for (size_t i = 0; i < SCRIPTS; i++) {
         (void)unlinkat(staging, EMBEDDED[i].name, 0);
     }
-    const kpca_name_set figures = kpca_name_set_of(0, drawn ? 0 : self->request->parts);
-    for (size_t i = 0; i < figures.count; i++) {
-        (void)unlinkat(staging, figures.items[i], 0);
+    kpca_file_list figures = {0};
+    kpca_file_list_add_figures(&figures, self->request->outputs, self->request->tables);
+    for (size_t i = 0; i < figures.count && !drawn; i++) {
+        (void)unlinkat(staging, figures.items[i].name, 0);
     }
     for (size_t i = 0; i < LABELS; i++) {
         kpca_text_free(&self->labels[i]);
@@ -182,12 +184,12 @@ static void clean_up(drawing *self, bool drawn)
 }
 
 kpca_status kpca_draw_figures(const kpca_drawing_request *request, const kpca_runtime *runtime,
-                              const char **excuse, kpca_error *err)
+                              const char **note_code, kpca_error *err)
 {
     drawing self = {.request = request};
-    for (size_t i = 0; i < KPCA_FIGURES; i++) {
-        if (kpca_figures[i].parts & request->parts) {
-            self.figures[self.count++] = kpca_figures[i].name;
+    for (const kpca_figure_output *figure = request->outputs->figures; figure->name; figure++) {
+        if (kpca_file_list_find(request->tables, figure->table)) {
+            self.figures[self.count++] = figure->name;
         }
     }
     kpca_status status = make_labels(self.labels, request->summary, err);
@@ -196,10 +198,10 @@ kpca_status kpca_draw_figures(const kpca_drawing_request *request, const kpca_ru
     }
     if (status == KPCA_OK) {
         const kpca_runtime stage = kpca_runtime_stage(runtime, "drawing the figures");
-        status = kpca_parallel_for(&stage, self.count, draw_one, &self, err);
+        status = kpca_parallel_dynamic(&stage, self.count, self.count, draw_one, &self, err);
     }
     for (size_t i = 0; i < self.count; i++) {
-        *excuse = self.excuses[i] ? self.excuses[i] : *excuse;
+        *note_code = self.note_codes[i] ? self.note_codes[i] : *note_code;
     }
     clean_up(&self, status == KPCA_OK);
     return status;

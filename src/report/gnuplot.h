@@ -8,13 +8,14 @@
 
 typedef struct {
     const kpca_folder *folder;
-    json_t *summary;    /* For the names on the axes. */
-    unsigned parts;     /* Whose figures to draw. */
-    bool tables_staged; /* Or else the CSVs are in the folder itself. */
+    json_t *summary; /* For the names on the axes. */
+    const kpca_outputs *outputs;
+    const kpca_file_list *tables; /* The figures of these tables are drawn. */
+    bool tables_staged;           /* Or else the CSVs are in the folder itself. */
 } kpca_drawing_request;
 
-/* Stages all the figures, or none. If the fault is gnuplot's, sets *excuse to a note's code. */
+/* Stages all the figures, or none. If the fault is gnuplot's, sets *note_code. */
 kpca_status kpca_draw_figures(const kpca_drawing_request *request, const kpca_runtime *runtime,
-                              const char **excuse, kpca_error *err);
+                              const char **note_code, kpca_error *err);
 
 #endif

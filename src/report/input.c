@@ -1,7 +1,10 @@
 #include "report/input.h"
 
+#include "base/matrix.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -51,4 +54,17 @@ int kpca_file_checksum(int directory, const char *name, uint32_t *checksum)
 {
     *checksum = 0;
     return read_blocks(directory, name, add_to_checksum, checksum);
+}
+
+bool kpca_file_has_mark(int directory, const char *name, const char *mark, size_t length,
+                        size_t within)
+{
+    const int descriptor = openat(directory, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    char start[8192];
+    const ssize_t count = read(descriptor, start, kpca_min(within, sizeof start));
+    (void)close(descriptor);
+    return count > 0 && memmem(start, (size_t)count, mark, length);
 }

@@ -1,5 +1,7 @@
 #include "report/page.h"
 
+#include "report/page_sections.h"
+
 /* The policy forbids scripts and requests, should any name ever slip through unescaped. */
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -78,23 +80,16 @@ static const char FOOTER[] =
     "Ogino (ICASSP 2018) and Braun, Buhmann and Müller (JMLR 9, 2008).</footer>\n"
     "</body>\n</html>\n";
 
-kpca_status kpca_stage_page(const kpca_folder *folder, json_t *summary, kpca_error *err)
+void kpca_analyze_page(kpca_text *html, json_t *summary, const kpca_text *figures)
 {
-    kpca_text html = {0};
-    kpca_html_fill(&html, summary, HEAD);
-    kpca_text_add(&html, STYLE);
-    kpca_html_fill(&html, summary, TITLE);
-    kpca_page_answer(&html, summary);
-    kpca_page_numbers(&html, summary);
-    kpca_page_inputs(&html, summary);
-    const int failure = kpca_page_figures(&html, summary, folder);
-    kpca_html_fill(&html, summary, SAVING);
-    kpca_text_add(&html, TERMS);
-    kpca_html_fill(&html, summary, FOOTER);
-
-    const kpca_status status =
-        failure ? kpca_write_failure(folder->destination, NULL, failure, err)
-                : kpca_folder_put(folder, kpca_result_name(KPCA_FILE_PAGE), &html, NULL, err);
-    kpca_text_free(&html);
-    return status;
+    kpca_html_fill(html, summary, HEAD);
+    kpca_text_add(html, STYLE);
+    kpca_html_fill(html, summary, TITLE);
+    kpca_page_answer(html, summary);
+    kpca_page_numbers(html, summary);
+    kpca_page_inputs(html, summary);
+    kpca_text_append(html, figures->data, figures->length);
+    kpca_html_fill(html, summary, SAVING);
+    kpca_text_add(html, TERMS);
+    kpca_html_fill(html, summary, FOOTER);
 }

@@ -1,5 +1,5 @@
 /* The top of the page: the verdicts, and the answer in words and in four numbers. */
-#include "report/page.h"
+#include "report/page_sections.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 /* What the page says about the data: what was read, and which inputs matter. */
-#include "report/page.h"
+#include "report/page_sections.h"
 
+#include "base/matrix.h"
 #include "base/memory.h"
 #include "report/escape.h"
 

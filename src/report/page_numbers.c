@@ -1,5 +1,5 @@
 /* The page's two tables: the variants side by side, and the fits against their baselines. */
-#include "report/page.h"
+#include "report/page_sections.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "report/tables.h"
+#include "report/pipeline_tables.h"
 
 static size_t eigenvalue_count(const kpca_pipeline *pipeline)
 {
@@ -6,9 +6,8 @@ static size_t eigenvalue_count(const kpca_pipeline *pipeline)
                     pipeline->variants[KPCA_CENTERED].spectrum.count);
 }
 
-void kpca_spectrum_table(kpca_output *out, const kpca_pipeline *pipeline)
+void kpca_spectrum_rows(FILE *out, const kpca_pipeline *pipeline)
 {
-    kpca_csv_header(out, "component,V");
     for (size_t i = 0; i < eigenvalue_count(pipeline); i++) {
         double cells[1 + KPCA_VARIANTS] = {(double)i + 1};
         for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
@@ -19,26 +18,17 @@ void kpca_spectrum_table(kpca_output *out, const kpca_pipeline *pipeline)
     }
 }
 
-void kpca_contributions_table(kpca_output *out, const kpca_pipeline *pipeline,
-                              const kpca_theory *theory)
+void kpca_contributions_rows(FILE *out, const kpca_pipeline *pipeline, const kpca_trial *trial)
 {
-    size_t measures = 1;
-    const char *header = "component,V_observed";
-    if (theory) {
-        measures = 4;
-        header = "component,V_observed,V_signal,V_theory,V_bound";
-    } else if (pipeline->variants[KPCA_CENTERED].signal) {
-        measures = 2;
-        header = "component,V_observed,V_signal";
-    }
-    kpca_csv_header(out, header);
+    const bool has_signal = pipeline->variants[KPCA_CENTERED].signal != NULL;
+    const size_t measures = trial ? 4 : 1 + (size_t)has_signal;
     for (size_t i = 0; i < eigenvalue_count(pipeline); i++) {
         double cells[1 + 4 * KPCA_VARIANTS] = {(double)i + 1};
         for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
             const kpca_variant_result *result = &pipeline->variants[v];
             const double *columns[] = {result->z, result->signal,
-                                       theory ? theory[v].right_side : NULL,
-                                       theory ? theory[v].bound : NULL};
+                                       trial ? trial->identities.variants[v].right_side : NULL,
+                                       trial ? trial->theory[v].bound : NULL};
             for (size_t m = 0; m < measures; m++) {
                 cells[1 + m * KPCA_VARIANTS + v] =
                     fabs(kpca_cell(columns[m], result->spectrum.count, i));
@@ -48,11 +38,10 @@ void kpca_contributions_table(kpca_output *out, const kpca_pipeline *pipeline,
     }
 }
 
-void kpca_errors_table(kpca_output *out, const kpca_pipeline *pipeline)
+void kpca_errors_rows(FILE *out, const kpca_pipeline *pipeline)
 {
     const kpca_variant_result *u = &pipeline->variants[KPCA_UNCENTERED];
     const kpca_variant_result *c = &pipeline->variants[KPCA_CENTERED];
-    kpca_csv_header(out, "components,V_train,V_loo,V_test");
     for (size_t d = 0; d <= kpca_max(u->last, c->last); d++) {
         KPCA_CSV_ROW(out, (double)d, kpca_cell(u->train, u->last + 1, d),
                      kpca_cell(c->train, c->last + 1, d), kpca_cell(u->loo, u->last + 1, d),
@@ -61,9 +50,8 @@ void kpca_errors_table(kpca_output *out, const kpca_pipeline *pipeline)
     }
 }
 
-void kpca_pipeline_marks(kpca_output *out, const kpca_pipeline *pipeline)
+void kpca_pipeline_marks(FILE *out, const kpca_pipeline *pipeline)
 {
-    kpca_csv_header(out, "name,value");
     kpca_csv_mark(out, NULL, "n", (double)pipeline->variants[KPCA_CENTERED].spectrum.x.rows);
     for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
         const kpca_variant_result *result = &pipeline->variants[v];

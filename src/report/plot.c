@@ -1,69 +1,83 @@
 /* Draws the figures of a run that is already in its folder. */
+#include "report/earlier_run.h"
 #include "report/gnuplot.h"
 #include "report/manifest.h"
-#include "report/page.h"
+#include "report/page_figures.h"
+#include "report/report.h"
 
-static kpca_status read_run(const kpca_folder *folder, kpca_drawing_request *request,
-                            kpca_error *err)
+static kpca_status read_run(const kpca_folder *folder, kpca_earlier_run *run, kpca_error *err)
 {
-    kpca_manifest manifest;
-    kpca_status status = kpca_manifest_read(folder, &manifest, err);
-    if (status == KPCA_OK) {
-        status = kpca_manifest_verify(folder, &manifest, err);
-    }
-    if (status == KPCA_OK) {
-        status = kpca_read_summary(folder, &request->summary, err);
-    }
-    request->parts = kpca_parts_of(manifest.files);
-    if (status == KPCA_OK && (!request->summary || request->parts == 0)) {
+    const kpca_status status = kpca_earlier_run_read(folder, run, err);
+    if (status == KPCA_OK && !run->outputs) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s holds no results: it has no summary.json from kpca-repro; name the "
                          "folder of a run of the experiment or of analyze",
                          folder->destination->directory);
     }
-    return status;
+    return status == KPCA_OK ? kpca_earlier_run_verify(folder, run, err) : status;
 }
 
-/* The page of an analysis is written again, now with its figures. */
-static kpca_status draw(kpca_folder *folder, const kpca_drawing_request *request,
+static kpca_status list_figures(const kpca_earlier_run *run, kpca_text *names, kpca_error *err)
+{
+    const char *separator = "";
+    for (const kpca_figure_output *figure = run->outputs->figures; figure->name; figure++) {
+        if (kpca_file_list_find(&run->written, figure->table)) {
+            kpca_text_printf(names, "%s%s", separator, figure->name);
+            separator = ", ";
+        }
+    }
+    kpca_text_add(names, "");
+    return names->failed ? kpca_out_of_memory(err) : KPCA_OK;
+}
+
+/* The page is written again, now with its figures. A folder that has no list gets none, so that its
+ * tables can be edited and drawn again. */
+static kpca_status draw(kpca_folder *folder, const kpca_earlier_run *run,
                         const kpca_runtime *runtime, kpca_error *err)
 {
-    const kpca_files page = kpca_files_of(request->parts) & kpca_file_bit(KPCA_FILE_PAGE);
-    const char *excuse = NULL;
-    kpca_status status = kpca_folder_stage(folder, err);
+    kpca_file_list replaced = {0};
+    kpca_file_list_add_figures(&replaced, run->outputs, &run->written);
+    if (run->outputs->page) {
+        kpca_file_list_add(&replaced, KPCA_PAGE_NAME, 0);
+    }
+    kpca_status status = kpca_check_names_are_free(folder, run, &replaced, err);
     if (status == KPCA_OK) {
-        status = kpca_draw_figures(request, runtime, &excuse, err);
-    }
-    if (status == KPCA_OK && page) {
-        status = kpca_stage_page(folder, request->summary, err);
+        status = kpca_folder_stage(folder, err);
     }
     if (status == KPCA_OK) {
-        const kpca_name_set outgoing = kpca_name_set_of(page, request->parts);
-        status = kpca_folder_commit(folder, &outgoing, err);
+        const kpca_drawing_request request = {.folder = folder,
+                                              .summary = run->summary,
+                                              .outputs = run->outputs,
+                                              .tables = &run->written};
+        const char *note_code = NULL;
+        status = kpca_draw_figures(&request, runtime, &note_code, err);
     }
-    return status;
+    if (status == KPCA_OK) {
+        status = kpca_stage_page(folder, run->outputs, run->summary, err);
+    }
+    if (status == KPCA_OK && run->has_list) {
+        status = kpca_manifest_stage(folder, &run->written, &replaced, err);
+        kpca_file_list_add(&replaced, KPCA_MANIFEST_NAME, 0);
+    }
+    return status == KPCA_OK ? kpca_folder_commit(folder, &replaced, err) : status;
 }
 
 kpca_status kpca_plot(const kpca_destination *destination, kpca_text *drawn,
                       const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_folder folder;
-    kpca_drawing_request request = {.folder = &folder};
+    kpca_earlier_run run = {0};
     kpca_status status = kpca_folder_open(&folder, destination, err);
     if (status == KPCA_OK) {
-        status = read_run(&folder, &request, err);
-    }
-    const char *separator = "";
-    for (size_t i = 0; i < KPCA_FIGURES && status == KPCA_OK; i++) {
-        if (kpca_figures[i].parts & request.parts) {
-            kpca_text_printf(drawn, "%s%s", separator, kpca_figures[i].name);
-            separator = ", ";
-        }
+        status = read_run(&folder, &run, err);
     }
     if (status == KPCA_OK) {
-        status = drawn->failed ? kpca_out_of_memory(err) : draw(&folder, &request, runtime, err);
+        status = list_figures(&run, drawn, err);
     }
-    json_decref(request.summary);
+    if (status == KPCA_OK) {
+        status = draw(&folder, &run, runtime, err);
+    }
+    json_decref(run.summary);
     kpca_folder_close(&folder);
     return status;
 }

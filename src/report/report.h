@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "dataset/dataset.h"
 #include "experiment/experiment.h"
+#include "report/outputs.h"
 
 #include <signal.h>
 
@@ -21,14 +22,14 @@ typedef struct {
 typedef struct {
     const char *directory;     /* Made, with its parents, if need be. */
     const char *const *inputs; /* NULL-terminated paths that must not be replaced; may be NULL. */
-    bool experiment;           /* Tells kpca_destination_check which files are to come. */
-    bool figures;              /* For data: draw them, and put them in the page. */
+    bool figures;              /* Draw them, and put them in the page. */
     /* Once nonzero, writing stops soon, fails, and leaves the earlier results. May be NULL. */
     const volatile sig_atomic_t *interrupted;
 } kpca_destination;
 
 /* Refuses, before any long work, a destination that cannot be written or would replace an input. */
-kpca_status kpca_destination_check(const kpca_destination *destination, kpca_error *err);
+kpca_status kpca_destination_check(const kpca_destination *destination, const kpca_outputs *outputs,
+                                   kpca_error *err);
 
 /* Append summary.json's text, ending in a newline, to *json. */
 kpca_status kpca_experiment_summary(const kpca_experiment *experiment, const kpca_notes *notes,
@@ -36,13 +37,11 @@ kpca_status kpca_experiment_summary(const kpca_experiment *experiment, const kpc
 kpca_status kpca_data_summary(const kpca_data_run *run, const kpca_notes *notes, kpca_text *json,
                               kpca_error *err);
 
-/* Replace the results in the destination as a whole; after a failure the earlier ones are whole.
+/* Replaces the results in the destination as a whole; after a failure the earlier ones are whole.
  * A missing gnuplot is no failure but a note. */
-kpca_status kpca_write_experiment(const kpca_destination *destination,
-                                  const kpca_experiment *experiment, const kpca_notes *notes,
-                                  const kpca_runtime *runtime, kpca_error *err);
-kpca_status kpca_write_analysis(const kpca_destination *destination, const kpca_data_run *run,
-                                kpca_notes *notes, const kpca_runtime *runtime, kpca_error *err);
+kpca_status kpca_write_results(const kpca_destination *destination, const kpca_outputs *outputs,
+                               const void *run, kpca_notes *notes, const kpca_runtime *runtime,
+                               kpca_error *err);
 
 /* Draws the figures for the CSVs in the destination, as PNG, SVG and PDF, and appends their names
  * to *drawn, separated by ", ". Fails, saying what to install, without gnuplot. */

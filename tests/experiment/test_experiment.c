@@ -26,7 +26,7 @@ static kpca_outcome outcome_of(const kpca_experiment *experiment, const char *co
 static void assert_identities_within(const kpca_experiment *experiment, double tolerance)
 {
     for (size_t v = 0; v < KPCA_VARIANTS; v++) {
-        assert_between(experiment->first.theory[v].identity_residual, 0, tolerance);
+        assert_between(experiment->first.identities.variants[v].residual, 0, tolerance);
         assert_between(experiment->first.theory[v].bound_ratio, 0.1, 1);
     }
     assert_int_equal(outcome_of(experiment, "uncentered_identity"), KPCA_HOLDS);
@@ -42,7 +42,7 @@ static void identities_bound_and_lemmas_hold_over_100_seeds(void **state)
         run(&experiment, &options);
         assert_identities_within(&experiment, 1e-10);
         const kpca_lemmas *lemmas = &experiment.first.lemmas;
-        assert_between(lemmas->negative_control, 1e-2, INFINITY);
+        assert_between(experiment.first.identities.negative_control, 1e-2, INFINITY);
         assert_between(lemmas->interlacing_violation, 0, 1e-13);
         assert_close(lemmas->mean_distance, lemmas->mean_distance_spectral, 1e-6);
         assert_int_equal(outcome_of(&experiment, "rank_drop"), KPCA_HOLDS);

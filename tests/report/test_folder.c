@@ -47,7 +47,8 @@ static kpca_error error;
 static kpca_status write_run(const kpca_experiment *experiment)
 {
     const kpca_runtime runtime = kpca_runtime_new(1);
-    return kpca_write_experiment(&destination, experiment, NULL, &runtime, &error);
+    return kpca_write_results(&destination, &kpca_experiment_outputs, experiment, NULL, &runtime,
+                              &error);
 }
 
 static uint64_t folder_after(const kpca_experiment *experiment)
@@ -79,7 +80,7 @@ static int free_both(void **state)
 static int setup(void **state)
 {
     const int failed = scratch_setup(state);
-    destination = (kpca_destination){.directory = scratch_path("out"), .experiment = true};
+    destination = (kpca_destination){.directory = scratch_path("out")};
     return failed;
 }
 
@@ -123,7 +124,7 @@ static void sweep_faults(bool kills)
     int completed = 0;
     while (!write_until_fault(undone + completed + 1)) {
         assert_not_mixed();
-        assert_ok(kpca_destination_check(&destination, &error));
+        assert_ok(kpca_destination_check(&destination, &kpca_experiment_outputs, &error));
         if (completed == 0 && fingerprint("out") == earlier_files) {
             undone++;
         } else {
@@ -196,12 +197,13 @@ static void the_check_leaves_nothing_and_refuses_a_file(void **state)
 {
     (void)state;
     destination.directory = scratch_path("out/a//b/");
-    assert_ok(kpca_destination_check(&destination, &error));
+    assert_ok(kpca_destination_check(&destination, &kpca_experiment_outputs, &error));
     assert_false(file_exists("out"));
     assert_ok(write_run(&later));
 
     destination.directory = scratch_path("out/a/b/train.csv/c");
-    assert_int_equal(kpca_destination_check(&destination, &error), KPCA_ERR_IO);
+    assert_int_equal(kpca_destination_check(&destination, &kpca_experiment_outputs, &error),
+                     KPCA_ERR_IO);
     assert_int_equal(write_run(&later), KPCA_ERR_IO);
     assert_contains(error.message, strerror(ENOTDIR));
 }

@@ -27,7 +27,8 @@ static void write_experiment(kpca_experiment *experiment, const kpca_experiment_
     const kpca_runtime runtime = kpca_runtime_new(2);
     const kpca_destination destination = {.directory = scratch_path("out")};
     assert_ok(kpca_experiment_run(experiment, options, &runtime, NULL, NULL));
-    assert_ok(kpca_write_experiment(&destination, experiment, NULL, &runtime, NULL));
+    assert_ok(kpca_write_results(&destination, &kpca_experiment_outputs, experiment, NULL, &runtime,
+                                 NULL));
 }
 
 /* Enough rows for several buffers, and for the tables to be written in parallel. */
@@ -77,7 +78,8 @@ static void each_result_is_in_its_column(void **state)
         assert_close(csv_number(csv, "centered_observed", i), fabs(c->z[i]), 0);
         assert_close(csv_number(csv, "uncentered_signal", i), fabs(u->signal[i]), 0);
     }
-    assert_column(csv, "centered_theory", experiment.first.theory[KPCA_CENTERED].right_side, 19);
+    assert_column(csv, "centered_theory",
+                  experiment.first.identities.variants[KPCA_CENTERED].right_side, 19);
     assert_column(csv, "uncentered_bound", experiment.first.theory[KPCA_UNCENTERED].bound, 20);
 
     csv = table_with_header("out/errors.csv",
