@@ -1,0 +1,242 @@
+#include "online/auto.h"
+
+#include "online/linear.h"
+
+#include <math.h>
+
+enum {
+    ROWS_BEFORE_SCREENING = 8,
+    BELIEVED_SUSPECT = 3 /* The third suspect in a row is no spike, but a change. */
+};
+
+static const double linear_memories[KPCA_AUTO_LINEAR_FILTERS] = {32, 256, 4096};
+
+/* How many leading features each expert of a filter uses. */
+static const size_t truncations[KPCA_AUTO_TRUNCATIONS] = {1,  2,  3,  4,  6,  8,  12,
+                                                          16, 24, 32, 48, 64, 96, SIZE_MAX};
+
+/* The parts of a prediction's work. */
+typedef struct {
+    double *experts;
+    double *linear_features, *long_features, *short_features;
+    double *spare;
+} step_work;
+
+static size_t vector_size(kpca_filter_shape shape)
+{
+    return shape.options->atoms + 2 * shape.inputs + 1;
+}
+
+static step_work divide_work(const kpca_auto *self, double *work)
+{
+    const size_t size = vector_size(self->shape);
+    double *vectors = work + KPCA_EXPERTS;
+    return (step_work){work, vectors, vectors + size, vectors + 2 * size, vectors + 3 * size};
+}
+
+static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
+{
+    const size_t inputs = shape.inputs;
+    const size_t atoms = shape.options->atoms;
+    *work_size = KPCA_EXPERTS + 4 * vector_size(shape);
+    kpca_auto *self = kpca_heap_alloc(arena, 1, sizeof *self);
+    if (!self) {
+        return NULL;
+    }
+    self->shape = shape;
+    self->window = kpca_window_new(arena, shape);
+    self->low = kpca_heap_doubles(arena, inputs + 1);
+    self->high = kpca_heap_doubles(arena, inputs + 1);
+    for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
+        self->linear[f] = kpca_linear_new(arena, inputs, linear_memories[f]);
+    }
+    self->long_filter = kpca_component_filter_new(arena, atoms, inputs, INFINITY);
+    self->short_filter = kpca_component_filter_new(arena, kpca_min(atoms, KPCA_AUTO_SHORT_ATOMS),
+                                                   inputs, KPCA_AUTO_SHORT_ROWS);
+    self->mixer = kpca_mixer_new(arena, KPCA_EXPERTS);
+    self->schedule.long_due = KPCA_AUTO_WARM_UP;
+    self->schedule.short_due = KPCA_AUTO_WARM_UP;
+    self->workspace = kpca_auto_workspace_new(arena, shape);
+    return self;
+}
+
+static bool is_warm(const kpca_auto *self)
+{
+    return self->long_filter.metric.inputs > 0;
+}
+
+/* ---- Predicting ---- */
+
+/* Picks one filter's experts from its predictions at every truncation. */
+static void pick_experts(const kpca_auto *self, const double *predictions, size_t count,
+                         double *experts)
+{
+    const size_t target = self->shape.inputs;
+    for (size_t t = 0; t < KPCA_AUTO_TRUNCATIONS; t++) {
+        experts[t] = kpca_near_range(predictions[kpca_min(truncations[t], count) - 1],
+                                     self->low[target], self->high[target]);
+    }
+}
+
+static void ask_components(const kpca_auto *self, const kpca_component_filter *filter,
+                           const double *x, double *features, double *spare, double *experts)
+{
+    kpca_component_filter_features(filter, x, features, spare);
+    kpca_component_filter_predict(filter, features, spare);
+    pick_experts(self, spare, filter->rls.length, experts);
+}
+
+static double predict(const void *state, const double *x, double *space)
+{
+    const kpca_auto *self = state;
+    const step_work work = divide_work(self, space);
+    const double previous = self->shape.series ? x[0] : self->previous;
+    kpca_linear_features(x, self->shape.inputs, work.linear_features);
+    if (!is_warm(self)) {
+        return previous;
+    }
+    for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
+        kpca_rls_predict(&self->linear[f], work.linear_features, work.spare);
+        pick_experts(self, work.spare, self->linear[f].length,
+                     work.experts + f * KPCA_AUTO_TRUNCATIONS);
+    }
+    ask_components(self, &self->long_filter, x, work.long_features, work.spare,
+                   work.experts + KPCA_EXPERTS_LONG);
+    ask_components(self, &self->short_filter, x, work.short_features, work.spare,
+                   work.experts + KPCA_EXPERTS_SHORT);
+    work.experts[KPCA_EXPERT_PREVIOUS] = previous;
+    return kpca_mixer_predict(&self->mixer, work.experts);
+}
+
+/* ---- Learning ---- */
+
+/* Whether the value lies more than this many spans outside column j's range. A column that has not
+ * varied yet gives no measure of what is far. */
+static bool is_outside(const kpca_auto *self, size_t j, double value, double spans)
+{
+    const double margin = spans * (self->high[j] - self->low[j]);
+    return margin > 0 && (value < self->low[j] - margin || value > self->high[j] + margin);
+}
+
+static bool looks_like_spike(const kpca_auto *self, const double *x, double y, double prediction)
+{
+    const size_t target = self->shape.inputs;
+    if (self->window.stored < ROWS_BEFORE_SCREENING) {
+        return false;
+    }
+    for (size_t j = 0; j < target && !self->shape.series; j++) {
+        if (is_outside(self, j, x[j], 10)) {
+            return true;
+        }
+    }
+    if (!is_warm(self)) {
+        return is_outside(self, target, y, 2);
+    }
+    return fabs(y - prediction) > 10 * self->mixer.fast_error && is_outside(self, target, y, 0.25);
+}
+
+/* A stuck sensor must not flush all that is known from the window. */
+static bool is_stuck(const kpca_auto *self, const double *x, double y)
+{
+    bool stuck = self->shape.series;
+    for (size_t j = 0; stuck && j < self->shape.inputs; j++) {
+        stuck = x[j] == y;
+    }
+    return stuck;
+}
+
+static void store(kpca_auto *self, const double *x, double y)
+{
+    kpca_window_add(&self->window, x, y);
+    const double *row = kpca_window_row(&self->window, 0);
+    const bool first = self->window.stored == 1;
+    for (size_t j = 0; j <= self->shape.inputs; j++) {
+        self->low[j] = first || row[j] < self->low[j] ? row[j] : self->low[j];
+        self->high[j] = first || row[j] > self->high[j] ? row[j] : self->high[j];
+    }
+}
+
+static bool learn(void *state, const double *x, double y, double prediction, double *space)
+{
+    kpca_auto *self = state;
+    const step_work work = divide_work(self, space);
+    const bool suspect = looks_like_spike(self, x, y, prediction);
+    self->suspects = suspect ? kpca_min(self->suspects + 1, BELIEVED_SUSPECT) : 0;
+    if (suspect && self->suspects < BELIEVED_SUSPECT) {
+        return false;
+    }
+    if (is_warm(self)) {
+        self->schedule.short_weight +=
+            kpca_mixer_share(&self->mixer, KPCA_EXPERTS_SHORT, KPCA_AUTO_TRUNCATIONS);
+        kpca_mixer_learn(&self->mixer, work.experts, prediction, y);
+        kpca_component_filter_learn(&self->long_filter, work.long_features, y);
+        kpca_component_filter_learn(&self->short_filter, work.short_features, y);
+    }
+    for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
+        kpca_linear_learn(&self->linear[f], work.linear_features, y);
+    }
+    self->previous = y;
+    if (!is_stuck(self, x, y)) {
+        store(self, x, y);
+    }
+    return true;
+}
+
+/* ---- The state ---- */
+
+static void archive_schedule(kpca_auto_schedule *schedule, kpca_archive *archive)
+{
+    archive->part = "schedule";
+    kpca_archive_count(archive, "long_due", &schedule->long_due);
+    kpca_archive_count(archive, "short_due", &schedule->short_due);
+    kpca_archive_count(archive, "short_built", &schedule->short_built);
+    kpca_archive_count(archive, "short_period", &schedule->short_period);
+    kpca_archive_count(archive, "last_switch", &schedule->last_switch);
+    kpca_archive_number(archive, "short_weight", &schedule->short_weight);
+    kpca_archive_number(archive, "searched_error", &schedule->searched_error);
+}
+
+static void archive_state(void *state, kpca_archive *archive)
+{
+    static const char *const linear_names[KPCA_AUTO_LINEAR_FILTERS] = {"linear_32", "linear_256",
+                                                                       "linear_4096"};
+    kpca_auto *self = state;
+    kpca_archive_vector(archive, "low", self->low, self->shape.inputs + 1);
+    kpca_archive_vector(archive, "high", self->high, self->shape.inputs + 1);
+    kpca_archive_number(archive, "previous", &self->previous);
+    kpca_archive_size(archive, "suspects", &self->suspects, BELIEVED_SUSPECT);
+    kpca_archive_count(archive, "switches", &self->switches);
+    kpca_window_archive(&self->window, archive);
+    for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
+        archive->part = linear_names[f];
+        kpca_rls_archive(&self->linear[f], archive);
+    }
+    archive->part = "long";
+    kpca_component_filter_archive(&self->long_filter, archive);
+    archive->part = "short";
+    kpca_component_filter_archive(&self->short_filter, archive);
+    kpca_mixer_archive(&self->mixer, archive);
+    archive_schedule(&self->schedule, archive);
+}
+
+static void describe(const void *state, kpca_filter_summary *summary)
+{
+    const kpca_auto *self = state;
+    summary->atoms = self->long_filter.atoms.count;
+    summary->components = self->long_filter.rls.length - 1;
+    summary->lags = self->shape.series ? self->long_filter.metric.inputs : 0;
+    summary->switches = self->switches;
+}
+
+const kpca_online_algorithm kpca_auto_filter = {
+    .name = "auto",
+    .defaults = {.lags = 32, .atoms = 128},
+    .most_atoms = 2048,
+    .if_diverged = "start a new filter",
+    .create = create,
+    .predict = predict,
+    .learn = learn,
+    .rebuild = kpca_auto_rebuild,
+    .archive = archive_state,
+    .describe = describe,
+};

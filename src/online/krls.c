@@ -1,0 +1,85 @@
+/* Kernel recursive least squares with the test of approximate linear dependence: Engel, Mannor and
+ * Meir, "The kernel recursive least-squares algorithm", IEEE Trans. Signal Processing, 2004.
+ *
+ * In place of the paper's coefficients a, this keeps the fitted values at the atoms, K a. With
+ * q = K^-1 k the prediction k . a is q . K a, and learning needs one product with K^-1 less. */
+#include "online/atoms.h"
+#include "online/loops.h"
+
+typedef struct {
+    kpca_atoms dictionary;
+    const kpca_filter_options *options;
+    double *fitted;
+    double *inverse;    /* K^-1, packed. */
+    double *covariance; /* The paper's P, packed. */
+} krls;
+
+/* The work holds k and then q, with room for every atom in each. */
+static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
+{
+    const size_t atoms = shape.options->atoms;
+    krls *self = kpca_heap_alloc(arena, 1, sizeof *self);
+    if (self) {
+        self->dictionary = kpca_atoms_new(arena, atoms, shape.inputs);
+        self->options = shape.options;
+        self->fitted = kpca_heap_doubles(arena, atoms);
+        self->inverse = kpca_heap_doubles(arena, kpca_packed(atoms));
+        self->covariance = kpca_heap_doubles(arena, kpca_packed(atoms));
+    }
+    *work_size = 2 * atoms;
+    return self;
+}
+
+static double predict(const void *state, const double *x, double *work)
+{
+    const krls *self = state;
+    double *q = work + self->dictionary.capacity;
+    kpca_atoms_kernels(&self->dictionary, x, self->options->sigma, 1, work);
+    kpca_symmetric_multiply(self->inverse, self->dictionary.count, work, q);
+    return kpca_dot(q, self->fitted, self->dictionary.count);
+}
+
+static bool learn(void *state, const double *x, double y, double prediction, double *work)
+{
+    krls *self = state;
+    const size_t m = self->dictionary.count;
+    double *q = work + self->dictionary.capacity;
+    const double novelty = 1 - kpca_dot(work, q, m);
+    if (novelty > self->options->threshold && m < self->dictionary.capacity) {
+        /* The new rows of both matrices are still zero. */
+        q[m] = -1;
+        kpca_symmetric_update(self->inverse, m + 1, 1 / novelty, q);
+        self->covariance[kpca_packed(m) + m] = 1;
+        self->fitted[m] = y;
+        kpca_atoms_put(&self->dictionary, m, x);
+    } else {
+        double *direction = work;
+        kpca_symmetric_multiply(self->covariance, m, q, direction);
+        const double gain = 1 / (1 + kpca_dot(q, direction, m));
+        kpca_symmetric_update(self->covariance, m, -gain, direction);
+        kpca_blend(self->fitted, 1, gain * (y - prediction), direction, m);
+    }
+    return true;
+}
+
+static void archive_state(void *state, kpca_archive *archive)
+{
+    krls *self = state;
+    kpca_atoms_archive(&self->dictionary, archive);
+    const size_t m = self->dictionary.count;
+    kpca_archive_vector(archive, "fitted", self->fitted, m);
+    kpca_archive_vector(archive, "inverse", self->inverse, kpca_packed(m));
+    kpca_archive_vector(archive, "covariance", self->covariance, kpca_packed(m));
+}
+
+const kpca_online_algorithm kpca_krls = {
+    .name = "krls",
+    .defaults = {.lags = 10, .atoms = 1000, .sigma = {1}, .threshold = 1e-4},
+    .most_atoms = 4096,
+    .if_diverged = "raise `threshold`, or lower `sigma`",
+    .create = create,
+    .predict = predict,
+    .learn = learn,
+    .archive = archive_state,
+    .describe = kpca_atoms_describe,
+};

@@ -1,0 +1,68 @@
+#include "online/window.h"
+
+#include "base/statistics.h"
+
+#include <math.h>
+#include <string.h>
+
+kpca_window kpca_window_new(kpca_heap *arena, kpca_filter_shape shape)
+{
+    return (kpca_window){.inputs = shape.inputs,
+                         .series = shape.series,
+                         .rows = kpca_heap_doubles(arena, KPCA_WINDOW_ROWS * (shape.inputs + 1))};
+}
+
+void kpca_window_add(kpca_window *window, const double *x, double y)
+{
+    window->stored++;
+    double *row = kpca_window_row(window, 0);
+    memcpy(row, x, window->inputs * sizeof *x);
+    row[window->inputs] = y;
+}
+
+void kpca_window_ranges(const kpca_window *window, double *low, double *high)
+{
+    for (size_t age = 0; age < kpca_window_count(window); age++) {
+        const double *row = kpca_window_row(window, age);
+        for (size_t j = 0; j <= window->inputs; j++) {
+            low[j] = age == 0 || row[j] < low[j] ? row[j] : low[j];
+            high[j] = age == 0 || row[j] > high[j] ? row[j] : high[j];
+        }
+    }
+}
+
+kpca_view kpca_window_standardize(const kpca_window *window, size_t n, kpca_window_units units,
+                                  double *space)
+{
+    const size_t target = window->inputs;
+    for (size_t i = 0; i < n; i++) {
+        const double *row = kpca_window_row(window, n - 1 - i);
+        for (size_t j = 0; j <= target; j++) {
+            space[i + j * n] = row[j];
+        }
+    }
+    for (size_t j = target + 1; j-- > 0;) {
+        double *column = space + j * n;
+        if (window->series && j != target) {
+            units.shift[j] = units.shift[target];
+            units.scale[j] = units.scale[target];
+        } else {
+            units.shift[j] = kpca_mean(column, n);
+            const double deviation = kpca_rms(column, n, units.shift[j]);
+            const bool varies = deviation > 1e-12 * fabs(units.shift[j]) + 1e-100;
+            units.scale[j] = varies ? deviation : 1;
+        }
+        for (size_t i = 0; i < n; i++) {
+            column[i] = (column[i] - units.shift[j]) / units.scale[j];
+        }
+    }
+    return (kpca_view){space, n, target + 1, n};
+}
+
+void kpca_window_archive(kpca_window *window, kpca_archive *archive)
+{
+    archive->part = "window";
+    kpca_archive_count(archive, "stored", &window->stored);
+    kpca_archive_matrix(archive, "rows", window->rows, window->inputs + 1,
+                        kpca_window_count(window), window->inputs + 1);
+}

@@ -1,0 +1,48 @@
+/* The most recent rows of a stream, from which the default filter learns its kernel components. */
+#ifndef KPCA_ONLINE_WINDOW_H
+#define KPCA_ONLINE_WINDOW_H
+
+#include "online/algorithm.h"
+
+enum {
+    KPCA_WINDOW_ROWS = 4096
+};
+
+typedef struct {
+    size_t inputs;
+    bool series;
+    uint64_t stored; /* All the rows ever added. */
+    double *rows;    /* A ring; each row is x and then y. */
+} kpca_window;
+
+/* Column j becomes (value - shift[j]) / scale[j]. The target is the last column. */
+typedef struct {
+    double *shift, *scale;
+} kpca_window_units;
+
+kpca_window kpca_window_new(kpca_heap *arena, kpca_filter_shape shape);
+
+static inline size_t kpca_window_count(const kpca_window *window)
+{
+    return window->stored < KPCA_WINDOW_ROWS ? (size_t)window->stored : KPCA_WINDOW_ROWS;
+}
+
+/* The newest row has the age 0. */
+static inline double *kpca_window_row(const kpca_window *window, size_t age)
+{
+    return window->rows + (window->stored - 1 - age) % KPCA_WINDOW_ROWS * (window->inputs + 1);
+}
+
+void kpca_window_add(kpca_window *window, const double *x, double y);
+
+/* Each column's least and largest value in the window, which must not be empty. */
+void kpca_window_ranges(const kpca_window *window, double *low, double *high);
+
+/* Sets `units` to the means and standard deviations of the newest n rows; all columns of a series
+ * take the target's. Writes those rows to `space`, standardized, oldest first and column-major. */
+kpca_view kpca_window_standardize(const kpca_window *window, size_t n, kpca_window_units units,
+                                  double *space);
+
+void kpca_window_archive(kpca_window *window, kpca_archive *archive);
+
+#endif
