@@ -96,6 +96,9 @@ ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 $(BUILD)/src/kernel/vector_avx2.%: KPCA_CFLAGS += -mavx2 -mfma
 endif
 
+# A filter's inner loops choose their own instructions, and may fuse a product with a sum.
+$(BUILD)/src/online/loops_avx%: private KPCA_CFLAGS += -ffp-contract=fast
+
 # The binary carries the gnuplot scripts, so that it draws wherever it is installed.
 FIGURE_SCRIPTS := $(sort $(wildcard scripts/figures/*.gp scripts/figures/*.gpi))
 $(BUILD)/src/report/gnuplot.o: $(BUILD)/figure_scripts.h

@@ -17,28 +17,35 @@ static const size_t truncations[KPCA_AUTO_TRUNCATIONS] = {1,  2,  3,  4,  6,  8,
 
 /* The parts of a prediction's work. */
 typedef struct {
-    double *experts;
+    double *experts, *mixed, *local_fits;
     double *linear_features, *long_features, *short_features;
     double *spare;
 } step_work;
 
 static size_t vector_size(kpca_filter_shape shape)
 {
-    return shape.options->atoms + 2 * shape.inputs + 1;
+    return shape.options->atoms + 2 * shape.inputs + 1 + KPCA_PAD;
 }
 
 static step_work divide_work(const kpca_auto *self, double *work)
 {
     const size_t size = vector_size(self->shape);
-    double *vectors = work + KPCA_EXPERTS;
-    return (step_work){work, vectors, vectors + size, vectors + 2 * size, vectors + 3 * size};
+    step_work parts = {.experts = work};
+    parts.mixed = work + KPCA_EXPERTS;
+    parts.local_fits = parts.mixed + 1;
+    parts.linear_features = parts.local_fits + KPCA_LOCAL_FITS;
+    parts.long_features = parts.linear_features + size;
+    parts.short_features = parts.long_features + size;
+    parts.spare = parts.short_features + size;
+    return parts;
 }
 
 static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
 {
     const size_t inputs = shape.inputs;
     const size_t atoms = shape.options->atoms;
-    *work_size = KPCA_EXPERTS + 4 * vector_size(shape);
+    *work_size = KPCA_EXPERTS + 1 + KPCA_LOCAL_FITS + 4 * vector_size(shape) +
+                 kpca_neighbours_work_size(inputs);
     kpca_auto *self = kpca_heap_alloc(arena, 1, sizeof *self);
     if (!self) {
         return NULL;
@@ -54,6 +61,7 @@ static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size
     self->short_filter = kpca_component_filter_new(arena, kpca_min(atoms, KPCA_AUTO_SHORT_ATOMS),
                                                    inputs, KPCA_AUTO_SHORT_ROWS);
     self->mixer = kpca_mixer_new(arena, KPCA_EXPERTS);
+    self->neighbours = kpca_neighbours_new(arena, &self->window, &self->long_filter);
     self->schedule.long_due = KPCA_AUTO_WARM_UP;
     self->schedule.short_due = KPCA_AUTO_WARM_UP;
     self->workspace = kpca_auto_workspace_new(arena, shape);
@@ -62,19 +70,23 @@ static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size
 
 static bool is_warm(const kpca_auto *self)
 {
-    return self->long_filter.metric.inputs > 0;
+    return self->long_filter.metric.inputs > 0 && self->window.stored >= KPCA_AUTO_WARM_UP;
 }
 
 /* ---- Predicting ---- */
+
+static double near_targets(const kpca_auto *self, double prediction)
+{
+    const size_t target = self->shape.inputs;
+    return kpca_near_range(prediction, self->low[target], self->high[target]);
+}
 
 /* Picks one filter's experts from its predictions at every truncation. */
 static void pick_experts(const kpca_auto *self, const double *predictions, size_t count,
                          double *experts)
 {
-    const size_t target = self->shape.inputs;
     for (size_t t = 0; t < KPCA_AUTO_TRUNCATIONS; t++) {
-        experts[t] = kpca_near_range(predictions[kpca_min(truncations[t], count) - 1],
-                                     self->low[target], self->high[target]);
+        experts[t] = near_targets(self, predictions[kpca_min(truncations[t], count) - 1]);
     }
 }
 
@@ -105,7 +117,13 @@ static double predict(const void *state, const double *x, double *space)
     ask_components(self, &self->short_filter, x, work.short_features, work.spare,
                    work.experts + KPCA_EXPERTS_SHORT);
     work.experts[KPCA_EXPERT_PREVIOUS] = previous;
-    return kpca_mixer_predict(&self->mixer, work.experts);
+    *work.mixed = kpca_mixer_predict(&self->mixer, work.experts);
+
+    kpca_neighbours_fit(&self->neighbours, x, work.local_fits, work.spare);
+    for (size_t f = 0; f < KPCA_LOCAL_FITS; f++) {
+        work.local_fits[f] = near_targets(self, work.local_fits[f]);
+    }
+    return kpca_neighbours_correct(&self->neighbours, work.local_fits, *work.mixed);
 }
 
 /* ---- Learning ---- */
@@ -148,6 +166,7 @@ static bool is_stuck(const kpca_auto *self, const double *x, double y)
 static void store(kpca_auto *self, const double *x, double y)
 {
     kpca_window_add(&self->window, x, y);
+    kpca_neighbours_map_newest(&self->neighbours);
     const double *row = kpca_window_row(&self->window, 0);
     const bool first = self->window.stored == 1;
     for (size_t j = 0; j <= self->shape.inputs; j++) {
@@ -168,7 +187,9 @@ static bool learn(void *state, const double *x, double y, double prediction, dou
     if (is_warm(self)) {
         self->schedule.short_weight +=
             kpca_mixer_share(&self->mixer, KPCA_EXPERTS_SHORT, KPCA_AUTO_TRUNCATIONS);
-        kpca_mixer_learn(&self->mixer, work.experts, prediction, y);
+        kpca_mixer_learn(&self->mixer, work.experts, *work.mixed, y);
+        kpca_neighbours_learn(&self->neighbours, work.local_fits, *work.mixed, y,
+                              self->mixer.slow_error);
         kpca_component_filter_learn(&self->long_filter, work.long_features, y);
         kpca_component_filter_learn(&self->short_filter, work.short_features, y);
     }
@@ -216,6 +237,7 @@ static void archive_state(void *state, kpca_archive *archive)
     archive->part = "short";
     kpca_component_filter_archive(&self->short_filter, archive);
     kpca_mixer_archive(&self->mixer, archive);
+    kpca_neighbours_archive(&self->neighbours, archive);
     archive_schedule(&self->schedule, archive);
 }
 

@@ -1,6 +1,7 @@
 /* The default filter, which docs/filter.md describes. Several least-squares filters run side by
  * side: linear ones with different memories, and two on centered kernel components. Each predicts
- * at many truncations, and a mixer weighs all these experts by their recent errors.
+ * at many truncations, and a mixer weighs all these experts by their recent errors. A fit to the
+ * nearest stored rows then corrects the mix.
  *
  * auto.c does the work of each row, and auto_rebuild.c renews the components now and then. */
 #ifndef KPCA_ONLINE_AUTO_H
@@ -9,11 +10,12 @@
 #include "online/component_filter.h"
 #include "online/metric_search.h"
 #include "online/mixer.h"
+#include "online/neighbours.h"
 
 enum {
     KPCA_AUTO_WARM_UP = 32,     /* Rows before the first components. */
     KPCA_AUTO_SHORT_ROWS = 128, /* The short filter's window, and its memory. */
-    KPCA_AUTO_SHORT_ATOMS = 48,
+    KPCA_AUTO_SHORT_ATOMS = 32,
     KPCA_AUTO_SEARCH_ROWS = 1024, /* The most rows on which metrics are compared. */
     KPCA_AUTO_LINEAR_FILTERS = 3,
     KPCA_AUTO_TRUNCATIONS = 14
@@ -55,6 +57,7 @@ typedef struct {
     kpca_rls linear[KPCA_AUTO_LINEAR_FILTERS];
     kpca_component_filter long_filter, short_filter;
     kpca_mixer mixer;
+    kpca_neighbours neighbours;
 
     kpca_auto_schedule schedule;
     kpca_auto_workspace workspace;

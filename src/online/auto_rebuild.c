@@ -132,6 +132,7 @@ static void rebuild_long(kpca_auto *self)
     }
     kpca_component_filter_start(&self->long_filter, &space->best, n, space->units);
     kpca_mixer_renew(mixer, KPCA_EXPERTS_LONG, KPCA_AUTO_TRUNCATIONS, false);
+    kpca_neighbours_map_all(&self->neighbours);
     kpca_window_ranges(&self->window, self->low, self->high);
 }
 
@@ -176,6 +177,7 @@ kpca_status kpca_auto_rebuild(void *state, kpca_error *err)
     if (rows_since_switch > 0) {
         schedule->last_switch = now > rows_since_switch ? now - rows_since_switch : 0;
         schedule->short_due = now;
+        kpca_neighbours_distrust(&self->neighbours);
         self->switches++;
     }
     if (now < KPCA_AUTO_WARM_UP || (now < schedule->long_due && now < schedule->short_due)) {

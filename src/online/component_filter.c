@@ -17,7 +17,7 @@ kpca_component_filter kpca_component_filter_new(kpca_heap *arena, size_t atoms, 
     self.units.scale = kpca_heap_doubles(arena, inputs + 1);
     self.metric.matrix = kpca_heap_doubles(arena, inputs * inputs);
     self.atoms = kpca_atoms_new(arena, atoms, inputs);
-    self.directions = kpca_heap_doubles(arena, columns * columns);
+    self.directions = kpca_padded_matrix_new(arena, columns, columns);
     self.means = kpca_heap_doubles(arena, columns);
     self.rls = kpca_rls_new(arena, columns + 1, memory);
     self.rls.length = 1;
@@ -30,21 +30,19 @@ kpca_component_filter kpca_component_filter_new(kpca_heap *arena, size_t atoms, 
 
 /* The components are orthogonal in their window, so the filter starts where the fit ended, with a
  * diagonal normal matrix and no need to see those rows again. */
-static void start_filter(kpca_rls *rls, const kpca_metric_fit *fit, size_t count, size_t n,
-                         double *weights)
+static void start_filter(kpca_rls *rls, const kpca_metric_fit *fit, size_t count, size_t n)
 {
-    weights[0] = 0;
-    memcpy(weights + 1, fit->weights, count * sizeof *weights);
-    kpca_rls_restart(rls, count + 1, weights);
+    kpca_rls_restart(rls, count + 1);
     const double remembered = fmin(1, rls->memory / (double)n);
     rls->diagonal[0] = (double)n * remembered;
     for (size_t k = 0; k < count; k++) {
         rls->diagonal[k + 1] = fit->eigenvalues[k] * remembered + fit->ridge;
         rls->ridge[k + 1] = fit->ridge;
+        *kpca_rls_weight(rls, k + 1) = fit->weights[k];
     }
 }
 
-void kpca_component_filter_start(kpca_component_filter *self, const kpca_metric_fit *fit, size_t n,
+void kpca_component_filter_start(kpca_component_filter *self, kpca_metric_fit *fit, size_t n,
                                  kpca_window_units units)
 {
     const size_t p = fit->metric.inputs;
@@ -61,9 +59,10 @@ void kpca_component_filter_start(kpca_component_filter *self, const kpca_metric_
     for (; count < fit->rank && fit->eigenvalues[count] > negligible * fit->ridge; count++) {
         self->means[count] = kpca_dot(fit->means, fit->eigenvectors + count * columns, columns);
     }
-    memcpy(self->directions, fit->eigenvectors, columns * count * sizeof(double));
-    kpca_metric_fit_expand(fit, self->directions, count);
-    start_filter(&self->rls, fit, count, n, self->rls.row);
+    kpca_metric_fit_expand(fit, fit->eigenvectors, count);
+    kpca_view_transpose_to((kpca_view){fit->eigenvectors, columns, count, columns},
+                           self->directions.entries, self->directions.stride);
+    start_filter(&self->rls, fit, count, n);
 }
 
 void kpca_component_filter_features(const kpca_component_filter *self, const double *x, double *z,
@@ -82,9 +81,9 @@ void kpca_component_filter_features(const kpca_component_filter *self, const dou
     const double unit_width = 1;
     kpca_atoms_kernels(&self->atoms, mapped, &unit_width, 1, work);
     z[0] = 1;
-    for (size_t k = 0; k + 1 < self->rls.length; k++) {
-        z[k + 1] = kpca_dot(work, self->directions + k * columns, columns) - self->means[k];
-    }
+    const size_t count = self->rls.length - 1;
+    kpca_loops()->combine_rows(self->directions, columns, count, work, z + 1);
+    kpca_blend(z + 1, 1, -1, self->means, count);
 }
 
 void kpca_component_filter_predict(const kpca_component_filter *self, const double *z, double *out)
@@ -119,7 +118,8 @@ void kpca_component_filter_archive(kpca_component_filter *self, kpca_archive *ar
     if (archive->file) {
         self->rls.length = count + 1;
     }
-    kpca_archive_matrix(archive, "directions", self->directions, columns, count, columns);
+    kpca_archive_matrix(archive, "directions", self->directions.entries, count, columns,
+                        self->directions.stride);
     kpca_archive_vector(archive, "means", self->means, count);
     kpca_rls_archive(&self->rls, archive);
 }

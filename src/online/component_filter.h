@@ -12,19 +12,20 @@ typedef struct {
     kpca_window_units units;
     kpca_metric metric;
     kpca_atoms atoms;
-    double *directions; /* A column for each component: its weights on the kernel values and x. */
-    double *means;      /* Of the components, in the window. */
+    kpca_padded_matrix
+        directions; /* A column for each component: its weights on the kernel values and x. */
+    double *means;  /* Of the components, in the window. */
     kpca_rls rls;
 } kpca_component_filter;
 
 kpca_component_filter kpca_component_filter_new(kpca_heap *arena, size_t atoms, size_t inputs,
                                                 double memory);
 
-/* Takes over a fit to n rows that were standardized by `units`. */
-void kpca_component_filter_start(kpca_component_filter *self, const kpca_metric_fit *fit, size_t n,
+/* Takes over a fit to n rows that were standardized by `units`, and spoils the fit. */
+void kpca_component_filter_start(kpca_component_filter *self, kpca_metric_fit *fit, size_t n,
                                  kpca_window_units units);
 
-/* `work` holds atoms + 2 * inputs doubles. */
+/* z is padded after its first entry, and `work` holds atoms + 2 * inputs doubles. */
 void kpca_component_filter_features(const kpca_component_filter *self, const double *x, double *z,
                                     double *work);
 

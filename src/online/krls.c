@@ -4,14 +4,19 @@
  * In place of the paper's coefficients a, this keeps the fitted values at the atoms, K a. With
  * q = K^-1 k the prediction k . a is q . K a, and learning needs one product with K^-1 less. */
 #include "online/atoms.h"
-#include "online/loops.h"
+#include "online/symmetric.h"
 
 typedef struct {
     kpca_atoms dictionary;
     const kpca_filter_options *options;
     double *fitted;
-    double *inverse;    /* K^-1, packed. */
-    double *covariance; /* The paper's P, packed. */
+    kpca_padded_matrix inverse; /* K^-1 */
+
+    /* The paper's P is covariance - gain * direction * direction^T. That last update waits for the
+     * next row's product with P, which saves a pass over the matrix. */
+    kpca_padded_matrix covariance;
+    double *direction;
+    double gain;
 } krls;
 
 /* The work holds k and then q, with room for every atom in each. */
@@ -23,8 +28,9 @@ static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size
         self->dictionary = kpca_atoms_new(arena, atoms, shape.inputs);
         self->options = shape.options;
         self->fitted = kpca_heap_doubles(arena, atoms);
-        self->inverse = kpca_heap_doubles(arena, kpca_packed(atoms));
-        self->covariance = kpca_heap_doubles(arena, kpca_packed(atoms));
+        self->direction = kpca_heap_doubles(arena, atoms);
+        self->inverse = kpca_symmetric_new(arena, atoms);
+        self->covariance = kpca_symmetric_new(arena, atoms);
     }
     *work_size = 2 * atoms;
     return self;
@@ -49,15 +55,14 @@ static bool learn(void *state, const double *x, double y, double prediction, dou
         /* The new rows of both matrices are still zero. */
         q[m] = -1;
         kpca_symmetric_update(self->inverse, m + 1, 1 / novelty, q);
-        self->covariance[kpca_packed(m) + m] = 1;
+        kpca_padded_row(self->covariance, m)[m] = 1;
         self->fitted[m] = y;
         kpca_atoms_put(&self->dictionary, m, x);
     } else {
-        double *direction = work;
-        kpca_symmetric_multiply(self->covariance, m, q, direction);
-        const double gain = 1 / (1 + kpca_dot(q, direction, m));
-        kpca_symmetric_update(self->covariance, m, -gain, direction);
-        kpca_blend(self->fitted, 1, gain * (y - prediction), direction, m);
+        kpca_symmetric_update_multiply(self->covariance, m, -self->gain, self->direction, q,
+                                       self->direction);
+        self->gain = 1 / (1 + kpca_dot(q, self->direction, m));
+        kpca_blend(self->fitted, 1, self->gain * (y - prediction), self->direction, m);
     }
     return true;
 }
@@ -68,14 +73,16 @@ static void archive_state(void *state, kpca_archive *archive)
     kpca_atoms_archive(&self->dictionary, archive);
     const size_t m = self->dictionary.count;
     kpca_archive_vector(archive, "fitted", self->fitted, m);
-    kpca_archive_vector(archive, "inverse", self->inverse, kpca_packed(m));
-    kpca_archive_vector(archive, "covariance", self->covariance, kpca_packed(m));
+    kpca_symmetric_archive(self->inverse, m, "inverse", archive);
+    kpca_symmetric_archive(self->covariance, m, "covariance", archive);
+    kpca_archive_vector(archive, "direction", self->direction, m);
+    kpca_archive_number(archive, "gain", &self->gain);
 }
 
 const kpca_online_algorithm kpca_krls = {
     .name = "krls",
     .defaults = {.lags = 10, .atoms = 1000, .sigma = {1}, .threshold = 1e-4},
-    .most_atoms = 4096,
+    .most_atoms = 2048,
     .if_diverged = "raise `threshold`, or lower `sigma`",
     .create = create,
     .predict = predict,

@@ -6,17 +6,18 @@
  * to the prior. Each row is first taken in as an atom; over the budget, the least useful one goes.
  */
 #include "online/atoms.h"
-#include "online/loops.h"
+#include "online/symmetric.h"
 
 #include <math.h>
-#include <string.h>
 
-/* The arrays have room for one atom over the budget. The matrices are packed. */
+/* The arrays have room for one atom over the budget. */
 typedef struct {
     kpca_atoms dictionary;
     const kpca_filter_options *options;
-    double *mean, *covariance;
-    double *kernel, *inverse; /* K plus the jitter on its diagonal, and the inverse of that. */
+    double *mean;
+    kpca_padded_matrix covariance;
+    kpca_padded_matrix kernel,
+        inverse; /* K plus the jitter on its diagonal, and the inverse of that. */
 } krls_t;
 
 /* The work holds k, q = K^-1 k and a spare vector. */
@@ -33,9 +34,9 @@ static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size
         self->dictionary = kpca_atoms_new(arena, shape.options->atoms, shape.inputs);
         self->options = shape.options;
         self->mean = kpca_heap_doubles(arena, room);
-        self->covariance = kpca_heap_doubles(arena, kpca_packed(room));
-        self->kernel = kpca_heap_doubles(arena, kpca_packed(room));
-        self->inverse = kpca_heap_doubles(arena, kpca_packed(room));
+        self->covariance = kpca_symmetric_new(arena, room);
+        self->kernel = kpca_symmetric_new(arena, room);
+        self->inverse = kpca_symmetric_new(arena, room);
     }
     *work_size = 3 * room;
     return self;
@@ -56,10 +57,10 @@ static void update_posterior(krls_t *self, const double *q, double novelty, doub
 {
     const size_t m = self->dictionary.count;
     const double forget = self->options->forget;
-    kpca_blend(self->covariance, forget, 1 - forget, self->kernel, kpca_packed(m));
+    kpca_symmetric_blend(self->covariance, m, forget, 1 - forget, self->kernel);
     kpca_symmetric_multiply(self->covariance, m, q, column);
     column[m] = fmax(0, novelty + kpca_dot(q, column, m));
-    memcpy(self->covariance + kpca_packed(m), column, (m + 1) * sizeof *column);
+    kpca_symmetric_set_row(self->covariance, m + 1, m, column);
 
     const double variance = self->options->noise_ratio + column[m];
     self->mean[m] = prediction;
@@ -77,7 +78,7 @@ static size_t least_useful(const krls_t *self, const double *v, double novelty, 
     size_t least = m;
     double least_loss = fabs(surprise);
     for (size_t i = m; i-- > 0;) {
-        const double diagonal = self->inverse[kpca_packed(i) + i] + v[i] * v[i] / novelty;
+        const double diagonal = kpca_padded_row(self->inverse, i)[i] + v[i] * v[i] / novelty;
         const double loss = fabs((product[i] + v[i] * surprise / novelty) / diagonal);
         if (loss <= least_loss) {
             least = i;
@@ -90,11 +91,11 @@ static size_t least_useful(const krls_t *self, const double *v, double novelty, 
 /* From matrices of order n. */
 static void remove_atom(krls_t *self, size_t n, size_t i, double *row)
 {
-    kpca_symmetric_row(self->inverse, n, i, row);
+    kpca_symmetric_get_row(self->inverse, n, i, row);
     kpca_symmetric_update(self->inverse, n, -1 / row[i], row);
-    kpca_symmetric_remove(self->inverse, n, i);
-    kpca_symmetric_remove(self->kernel, n, i);
-    kpca_symmetric_remove(self->covariance, n, i);
+    kpca_symmetric_remove(self->inverse, n, i, row);
+    kpca_symmetric_remove(self->kernel, n, i, row);
+    kpca_symmetric_remove(self->covariance, n, i, row);
     self->mean[i] = self->mean[n - 1];
 }
 
@@ -118,8 +119,8 @@ static bool learn(void *state, const double *x, double y, double prediction, dou
         return true;
     }
     k[m] = 1 + jitter;
-    memcpy(self->kernel + kpca_packed(m), k, (m + 1) * sizeof *k);
-    memset(self->inverse + kpca_packed(m), 0, (m + 1) * sizeof *k);
+    kpca_symmetric_set_row(self->kernel, m + 1, m, k);
+    kpca_symmetric_set_row(self->inverse, m + 1, m, NULL);
     kpca_symmetric_update(self->inverse, m + 1, 1 / novelty, q);
     if (full) {
         remove_atom(self, m + 1, place, spare);
@@ -134,9 +135,9 @@ static void archive_state(void *state, kpca_archive *archive)
     kpca_atoms_archive(&self->dictionary, archive);
     const size_t m = self->dictionary.count;
     kpca_archive_vector(archive, "mean", self->mean, m);
-    kpca_archive_vector(archive, "covariance", self->covariance, kpca_packed(m));
-    kpca_archive_vector(archive, "kernel", self->kernel, kpca_packed(m));
-    kpca_archive_vector(archive, "inverse", self->inverse, kpca_packed(m));
+    kpca_symmetric_archive(self->covariance, m, "covariance", archive);
+    kpca_symmetric_archive(self->kernel, m, "kernel", archive);
+    kpca_symmetric_archive(self->inverse, m, "inverse", archive);
 }
 
 const kpca_online_algorithm kpca_krls_t = {
@@ -147,7 +148,7 @@ const kpca_online_algorithm kpca_krls_t = {
                  .noise_ratio = 0.01,
                  .forget = 0.999,
                  .jitter = 1e-6},
-    .most_atoms = 4096,
+    .most_atoms = 2048,
     .if_diverged = "raise `jitter` or `noise_ratio`, or lower `sigma`",
     .create = create,
     .predict = predict,

@@ -16,12 +16,12 @@ void kpca_linear_learn(kpca_rls *rls, const double *z, double y)
     /* With the constant first, D_0 counts the rows in memory, and U's first row holds the means. */
     const double rate = 1 / rls->diagonal[0];
     for (size_t j = 1; j < rls->length; j++) {
-        const double deviation = z[j] - rls->upper[j - 1];
+        const double deviation = z[j] - kpca_padded_row(rls->upper, 0)[j];
         const double penalty = 1e-14 * deviation * deviation + 1e-28 * z[j] * z[j] + 1e-250;
         rls->ridge[j] += rate * (penalty - rls->ridge[j]);
     }
     /* Only inputs of wildly different sizes overflow, and then the last weight does too. */
-    if (!isfinite(rls->upper[rls->length * (rls->length + 1) / 2 - 1])) {
-        kpca_rls_restart(rls, rls->length, NULL);
+    if (!isfinite(*kpca_rls_weight(rls, rls->length - 1))) {
+        kpca_rls_restart(rls, rls->length);
     }
 }

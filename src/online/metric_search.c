@@ -15,7 +15,6 @@ kpca_metric_search kpca_metric_search_new(kpca_heap *arena, size_t rows, size_t 
 {
     kpca_metric_search search = {.space = kpca_metric_work_new(arena, rows, atoms, inputs)};
     search.trial = kpca_metric_fit_new(arena, atoms, inputs);
-    search.challenger = kpca_metric_fit_new(arena, atoms, inputs);
     return search;
 }
 
@@ -86,18 +85,23 @@ void kpca_search_metric_scale(kpca_metric_search *search, kpca_metric_fit *best,
     }
 }
 
+/* Returns whether the best fit's slopes gave a better metric. */
+static bool learn_metric(kpca_metric_search *search, kpca_metric_fit *best)
+{
+    kpca_metric *next = &search->trial.metric;
+    return isfinite(best->error) &&
+           kpca_metric_fit_next(best, search->sample, &search->space, next) &&
+           try_scaled(search, best, *next, 1, metric_gain);
+}
+
 void kpca_search_metric(kpca_metric_search *search, kpca_metric_fit *best, size_t rounds)
 {
-    kpca_metric_fit *challenger = &search->challenger;
     kpca_search_metric_scale(search, best, 2);
-    for (size_t round = 0; round < rounds && isfinite(best->error); round++) {
-        if (!kpca_metric_fit_next(best, search->sample, &search->space, &challenger->metric)) {
-            return;
-        }
-        kpca_fit_metric(challenger, search->sample, search->atoms, &search->space);
-        kpca_search_metric_scale(search, challenger, 2);
-        if (!replace_if_better(best, challenger, metric_gain)) {
-            return;
-        }
+    size_t learned = 0;
+    while (learned < rounds && learn_metric(search, best)) {
+        learned++;
+    }
+    if (learned > 0) {
+        kpca_search_metric_scale(search, best, 2);
     }
 }

@@ -9,7 +9,7 @@ typedef struct {
     kpca_view sample; /* The caller sets these two. */
     size_t atoms;
     kpca_metric_work space;
-    kpca_metric_fit trial, challenger;
+    kpca_metric_fit trial;
 } kpca_metric_search;
 
 kpca_metric_search kpca_metric_search_new(kpca_heap *arena, size_t rows, size_t atoms,
@@ -29,7 +29,7 @@ void kpca_keep_better_fit(kpca_metric_fit *best, kpca_metric_fit *other);
 /* Multiplies the metric by the factor, or else divides it, for as long as that pays. */
 void kpca_search_metric_scale(kpca_metric_search *search, kpca_metric_fit *best, double factor);
 
-/* Searches the width, and then learns a new metric and its width, up to `rounds` times. */
+/* Searches the width, learns a new metric up to `rounds` times, and searches its width. */
 void kpca_search_metric(kpca_metric_search *search, kpca_metric_fit *best, size_t rounds);
 
 #endif

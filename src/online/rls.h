@@ -5,24 +5,32 @@
 #define KPCA_ONLINE_RLS_H
 
 #include "online/archive.h"
-#include "online/heap.h"
+#include "online/loops.h"
+
+enum {
+    KPCA_RLS_MAX_LENGTH = 3072
+};
 
 typedef struct {
-    size_t length;    /* Of a row of features; up to the capacity. */
-    double memory;    /* In rows; may be infinite. */
-    double *diagonal; /* D */
-    double *upper;    /* U right of its diagonal, row by row; each row ends with the target. */
-    double *ridge;    /* The penalty on each weight, which forgetting does not wear away. */
-    size_t turn;      /* The feature whose penalty is renewed next. */
-    double *row;      /* Space for the row that is being added. */
+    size_t length;            /* Of a row of features; up to the capacity. */
+    double memory;            /* In rows; may be infinite. */
+    double *diagonal;         /* D */
+    kpca_padded_matrix upper; /* U right of its diagonal, and 0 elsewhere. */
+    double *ridge;            /* The penalty on each weight, which forgetting does not wear away. */
+    size_t turn;              /* The feature whose penalty is renewed next. */
 } kpca_rls;
 
 /* A filter on `capacity` features that knows nothing. */
 kpca_rls kpca_rls_new(kpca_heap *arena, size_t capacity, double memory);
 
-/* Starts again on `length` orthogonal features with these weights, or with zeros if NULL. D and the
- * ridge become 0, for the caller to set. */
-void kpca_rls_restart(kpca_rls *rls, size_t length, const double *weights);
+/* Starts again on `length` features, with U = I, and with D and the ridge 0. */
+void kpca_rls_restart(kpca_rls *rls, size_t length);
+
+/* The weight of feature i, once the earlier features are projected out of it. */
+static inline double *kpca_rls_weight(const kpca_rls *rls, size_t i)
+{
+    return kpca_padded_row(rls->upper, i) + rls->length;
+}
 
 /* out[i] is the least-squares prediction from the first i + 1 features alone. */
 void kpca_rls_predict(const kpca_rls *rls, const double *z, double *out);

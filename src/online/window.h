@@ -27,10 +27,16 @@ static inline size_t kpca_window_count(const kpca_window *window)
     return window->stored < KPCA_WINDOW_ROWS ? (size_t)window->stored : KPCA_WINDOW_ROWS;
 }
 
+/* The row at this place in the ring. */
+static inline double *kpca_window_place(const kpca_window *window, size_t place)
+{
+    return window->rows + place * (window->inputs + 1);
+}
+
 /* The newest row has the age 0. */
 static inline double *kpca_window_row(const kpca_window *window, size_t age)
 {
-    return window->rows + (window->stored - 1 - age) % KPCA_WINDOW_ROWS * (window->inputs + 1);
+    return kpca_window_place(window, (window->stored - 1 - age) % KPCA_WINDOW_ROWS);
 }
 
 void kpca_window_add(kpca_window *window, const double *x, double y);
