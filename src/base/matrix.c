@@ -47,12 +47,8 @@ kpca_status kpca_matrix_gather(kpca_matrix *m, kpca_view source, const size_t *r
                                kpca_error *err)
 {
     const kpca_status status = kpca_matrix_new(m, count, source.cols, err);
-    for (size_t j = 0; j < m->cols; j++) {
-        const double *from = kpca_view_column(source, j);
-        double *to = kpca_column(m, j);
-        for (size_t i = 0; i < count; i++) {
-            to[i] = from[rows[i]];
-        }
+    if (status == KPCA_OK) {
+        kpca_view_gather_to(source, rows, count, m->data);
     }
     return status;
 }
@@ -92,6 +88,13 @@ void kpca_add_constant(double *values, size_t n, double constant)
     }
 }
 
+void kpca_set_constant(double *values, size_t n, double constant)
+{
+    for (size_t i = 0; i < n; i++) {
+        values[i] = constant;
+    }
+}
+
 void kpca_matrix_fold(kpca_matrix *m, size_t width)
 {
     for (size_t j = width; j < m->cols; j++) {
@@ -104,6 +107,16 @@ void kpca_view_copy_to(kpca_view source, double *out, size_t ld)
 {
     for (size_t j = 0; source.rows > 0 && j < source.cols; j++) {
         memcpy(out + j * ld, kpca_view_column(source, j), source.rows * sizeof *out);
+    }
+}
+
+void kpca_view_gather_to(kpca_view source, const size_t *rows, size_t count, double *out)
+{
+    for (size_t j = 0; j < source.cols; j++) {
+        const double *from = kpca_view_column(source, j);
+        for (size_t i = 0; i < count; i++) {
+            out[i + j * count] = from[rows[i]];
+        }
     }
 }
 
@@ -128,12 +141,25 @@ bool kpca_view_is_finite(kpca_view v)
     return true;
 }
 
+bool kpca_view_holds_indices(kpca_view v, size_t limit)
+{
+    for (size_t j = 0; j < v.cols; j++) {
+        for (size_t i = 0; i < v.rows; i++) {
+            const double value = kpca_view_at(v, i, j);
+            if (!(value >= 0 && value < (double)limit && value == floor(value))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 int kpca_compare_rows(kpca_view v, size_t i, size_t j)
 {
     for (size_t c = 0; c < v.cols; c++) {
-        const double *column = kpca_view_column(v, c);
-        if (column[i] != column[j]) {
-            return column[i] < column[j] ? -1 : 1;
+        const int order = kpca_compare_values(kpca_view_at(v, i, c), kpca_view_at(v, j, c));
+        if (order != 0) {
+            return order;
         }
     }
     return 0;

@@ -60,6 +60,21 @@ static inline const double *kpca_view_column(kpca_view v, size_t j)
     return v.data + j * v.ld;
 }
 
+static inline double kpca_view_at(kpca_view v, size_t i, size_t j)
+{
+    return v.data[i + j * v.ld];
+}
+
+static inline bool kpca_has_shape(const kpca_matrix *m, size_t rows, size_t cols)
+{
+    return m->rows == rows && m->cols == cols;
+}
+
+static inline bool kpca_is_empty(const kpca_matrix *m)
+{
+    return m->rows == 0 || m->cols == 0;
+}
+
 static inline double *kpca_column(const kpca_matrix *m, size_t j)
 {
     return m->data + j * m->rows;
@@ -80,15 +95,20 @@ void kpca_matrix_keep_columns(kpca_matrix *m, size_t cols);
 void kpca_matrix_center_columns(kpca_matrix *m, double *means);
 
 void kpca_add_constant(double *values, size_t n, double constant);
+void kpca_set_constant(double *values, size_t n, double constant);
 
 /* Sums kept per worker: adds every later group of `width` columns to the first group. */
 void kpca_matrix_fold(kpca_matrix *m, size_t width);
 
 void kpca_view_copy_to(kpca_view source, double *out, size_t ld);
+void kpca_view_gather_to(kpca_view source, const size_t *rows, size_t count, double *out);
 void kpca_view_transpose_to(kpca_view source, double *out, size_t ld);
 bool kpca_view_is_finite(kpca_view v);
 
-/* Lexicographic order of rows i and j: negative, 0 or positive. */
+/* Whether every entry is a whole number from 0 to below `limit`, as stored indices are. */
+bool kpca_view_holds_indices(kpca_view v, size_t limit);
+
+/* Lexicographic order of rows i and j, with NaN last: negative, 0 or positive. */
 int kpca_compare_rows(kpca_view v, size_t i, size_t j);
 
 typedef enum {

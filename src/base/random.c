@@ -108,3 +108,13 @@ void kpca_random_shuffle(kpca_random *random, double *values, size_t n)
         values[pick] = last;
     }
 }
+
+void kpca_random_shuffle_indices(kpca_random *random, size_t *indices, size_t n)
+{
+    for (size_t i = n; i > 1; i--) {
+        const size_t j = kpca_random_below(random, i);
+        const size_t swapped = indices[i - 1];
+        indices[i - 1] = indices[j];
+        indices[j] = swapped;
+    }
+}

@@ -15,7 +15,10 @@ typedef enum {
     KPCA_STREAM_HOLDOUT = 4,
     KPCA_STREAM_PIVOTS = 5,
     KPCA_STREAM_SAMPLE = 6,
-    KPCA_STREAM_PERMUTATIONS = 7
+    KPCA_STREAM_PERMUTATIONS = 7,
+    KPCA_STREAM_FOLDS = 32,
+    KPCA_STREAM_BLOCKS = 33,
+    KPCA_STREAM_IMPORTANCE = 34
 } kpca_stream;
 
 typedef struct {
@@ -34,5 +37,6 @@ double kpca_random_normal(kpca_random *random);
 void kpca_random_subset(kpca_random *random, size_t n, size_t count, size_t *chosen);
 
 void kpca_random_shuffle(kpca_random *random, double *values, size_t n);
+void kpca_random_shuffle_indices(kpca_random *random, size_t *indices, size_t n);
 
 #endif

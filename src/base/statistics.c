@@ -42,14 +42,82 @@ double kpca_rms(const double *values, size_t n, double center)
     return largest * sqrt(sum / (double)n);
 }
 
+double kpca_sd(const double *values, size_t n)
+{
+    return kpca_rms(values, n, kpca_mean(values, n));
+}
+
+double kpca_correlation(const double *a, const double *b, size_t n)
+{
+    const double mean_a = kpca_mean(a, n);
+    const double mean_b = kpca_mean(b, n);
+    const double sd_a = kpca_rms(a, n, mean_a);
+    const double sd_b = kpca_rms(b, n, mean_b);
+    double sum = 0;
+    for (size_t i = 0; sd_a > 0 && sd_b > 0 && i < n; i++) {
+        sum += (a[i] - mean_a) / sd_a * ((b[i] - mean_b) / sd_b);
+    }
+    return sum / (double)n;
+}
+
+void kpca_extremes(const double *values, size_t n, double *low, double *high)
+{
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (size_t i = 0; i < n; i++) {
+        *low = values[i] < *low ? values[i] : *low;
+        *high = values[i] > *high ? values[i] : *high;
+    }
+}
+
+size_t kpca_count_values(const double *values, size_t n, size_t most)
+{
+    double seen[64];
+    size_t count = 0;
+    for (size_t i = 0; i < n && count < most; i++) {
+        size_t k = 0;
+        while (k < count && kpca_compare_values(seen[k], values[i]) != 0) {
+            k++;
+        }
+        if (k == count) {
+            seen[count++] = values[i];
+        }
+    }
+    return count;
+}
+
+static int by_key(const void *left, const void *right, void *state)
+{
+    const double *keys = *(const double **)state;
+    const size_t i = *(const size_t *)left;
+    const size_t j = *(const size_t *)right;
+    const int order = kpca_compare_values(keys[i], keys[j]);
+    return order != 0 ? order : (i > j) - (i < j);
+}
+
+void kpca_sort_by_key(size_t *indices, size_t n, const double *keys)
+{
+    qsort_r(indices, n, sizeof *indices, by_key, &keys);
+}
+
+size_t kpca_count_below(const double *sorted, size_t n, double value)
+{
+    size_t low = 0;
+    size_t high = n;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (sorted[middle] < value) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 static int ascending(const void *left, const void *right)
 {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    if (isnan(a) || isnan(b)) {
-        return (isnan(a) != 0) - (isnan(b) != 0);
-    }
-    return (a > b) - (a < b);
+    return kpca_compare_values(*(const double *)left, *(const double *)right);
 }
 
 size_t kpca_sort(double *values, size_t n)
@@ -75,13 +143,13 @@ double kpca_quantile(const double *sorted, size_t n, double level)
 }
 
 /* Hoare's selection. */
-double kpca_select_median(double *values, size_t n)
+double kpca_select(double *values, size_t n, size_t k)
 {
-    const ptrdiff_t middle = (ptrdiff_t)((n - 1) / 2);
+    const ptrdiff_t wanted = (ptrdiff_t)k;
     ptrdiff_t low = 0;
     ptrdiff_t high = (ptrdiff_t)n - 1;
     while (low < high) {
-        const double pivot = values[middle];
+        const double pivot = values[wanted];
         ptrdiff_t i = low;
         ptrdiff_t j = high;
         while (i <= j) {
@@ -97,10 +165,15 @@ double kpca_select_median(double *values, size_t n)
                 values[j--] = swapped;
             }
         }
-        low = j < middle ? i : low;
-        high = middle < i ? j : high;
+        low = j < wanted ? i : low;
+        high = wanted < i ? j : high;
     }
-    return values[middle];
+    return values[wanted];
+}
+
+double kpca_select_median(double *values, size_t n)
+{
+    return kpca_select(values, n, (n - 1) / 2);
 }
 
 size_t kpca_least(const double *values, size_t n)

@@ -7,9 +7,9 @@ enum {
     TASK_ROWS = 256
 };
 
-bool kpca_basis_has_anchors(kpca_kernel_type type)
+bool kpca_basis_has_anchors(const kpca_kernel *kernel)
 {
-    return type != KPCA_KERNEL_LINEAR && type != KPCA_KERNEL_PRECOMPUTED;
+    return kernel->type != KPCA_KERNEL_LINEAR && !kpca_kernel_is_tabulated(kernel);
 }
 
 kpca_status kpca_basis_new(kpca_basis *basis, const kpca_kernel *kernel, kpca_view x,
@@ -21,7 +21,7 @@ kpca_status kpca_basis_new(kpca_basis *basis, const kpca_kernel *kernel, kpca_vi
     for (size_t j = 0; status == KPCA_OK && j < count; j++) {
         basis->index[j] = index ? index[j] : j;
     }
-    if (status == KPCA_OK && kpca_basis_has_anchors(kernel->type)) {
+    if (status == KPCA_OK && kpca_basis_has_anchors(kernel)) {
         status = kpca_matrix_gather(&basis->anchors, x, basis->index, count, err);
     }
     if (status != KPCA_OK) {
@@ -53,12 +53,15 @@ void kpca_basis_free(kpca_basis *basis)
 static void evaluate_part(const kpca_basis *basis, size_t first, size_t count, kpca_view x,
                           const double *center, double *out, size_t ld)
 {
-    if (kpca_basis_has_anchors(basis->kernel.type)) {
+    if (kpca_basis_has_anchors(&basis->kernel)) {
         const kpca_view anchors = kpca_view_rows(kpca_view_of(&basis->anchors), first, count);
         kpca_kernel_block(&basis->kernel, x, anchors, out, ld);
     } else {
         for (size_t j = 0; j < count; j++) {
             kpca_view_copy_to(kpca_view_cols(x, basis->index[first + j], 1), out + j * ld, ld);
+            if (basis->kernel.from_distances) {
+                kpca_kernel_of_distances(&basis->kernel, x.rows, out + j * ld);
+            }
         }
     }
     for (size_t j = 0; center && j < count; j++) {
@@ -75,7 +78,7 @@ void kpca_basis_evaluate(const kpca_basis *basis, kpca_view x, const double *cen
 kpca_status kpca_kernel_overflow(kpca_error *err)
 {
     return kpca_fail(err, KPCA_ERR_NUMERIC,
-                     "the kernel's values overflow; standardize the inputs or lower the degree");
+                     "the kernel's values overflow; standardize the inputs or lower `degree`");
 }
 
 typedef struct {

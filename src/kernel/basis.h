@@ -5,8 +5,8 @@
 #include "base/runtime.h"
 #include "kernel/kernel.h"
 
-/* Function j is k(x, anchor j). The linear and precomputed kernels need no anchors: there it is
- * column index[j] of x itself. */
+/* Function j is k(x, anchor j). The linear and tabulated kernels need no anchors: there it
+ * comes from column index[j] of x itself. */
 typedef struct {
     kpca_kernel kernel;
     size_t count;
@@ -14,7 +14,7 @@ typedef struct {
     kpca_matrix anchors; /* count x p, or empty */
 } kpca_basis;
 
-bool kpca_basis_has_anchors(kpca_kernel_type type);
+bool kpca_basis_has_anchors(const kpca_kernel *kernel);
 
 /* Takes `count` of the training rows x; a NULL index means the first ones. Empty on failure. */
 kpca_status kpca_basis_new(kpca_basis *basis, const kpca_kernel *kernel, kpca_view x,

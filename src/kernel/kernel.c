@@ -88,6 +88,7 @@ static const struct {
     [KPCA_KERNEL_MATERN32] = {"matern32", matern32, matern32_slope},
     [KPCA_KERNEL_MATERN52] = {"matern52", matern52, matern52_slope},
     [KPCA_KERNEL_PRECOMPUTED] = {"precomputed", NULL, NULL},
+    [KPCA_KERNEL_LEARNED] = {"learned", NULL, NULL},
 };
 
 const char *kpca_kernel_name(kpca_kernel_type type)
@@ -147,10 +148,36 @@ static void apply_degree(const kpca_kernel *kernel, size_t n, double *values)
     }
 }
 
+void kpca_kernel_of_distances(const kpca_kernel *kernel, size_t n, double *values)
+{
+    const kpca_vector_path *path = kpca_vector_path_in_use();
+    for (size_t first = 0; first < n; first += STRIP_ROWS) {
+        kernels[kernel->type].profile(path, kernel->sigma, kpca_min(STRIP_ROWS, n - first),
+                                      values + first);
+    }
+}
+
+static void learned_values(const kpca_vector_path *path, double rough, kpca_view strip,
+                           kpca_view point, double *values)
+{
+    const size_t half = strip.cols / 2;
+    double second[STRIP_ROWS];
+    path->squared_distances(kpca_view_cols(strip, 0, half), point.data, point.ld, values);
+    path->squared_distances(kpca_view_cols(strip, half, half), kpca_view_column(point, half),
+                            point.ld, second);
+    path->square_roots(second, strip.rows);
+    path->scaled_exp(values, -0.5, strip.rows, values);
+    path->scaled_exp(second, -1, strip.rows, second);
+#pragma omp simd
+    for (size_t i = 0; i < strip.rows; i++) {
+        values[i] += rough * second[i];
+    }
+}
+
 void kpca_kernel_block(const kpca_kernel *kernel, kpca_view a, kpca_view b, double *out, size_t ld)
 {
     const radial_profile profile = kernels[kernel->type].profile;
-    if (!profile) {
+    if (!profile && kernel->type != KPCA_KERNEL_LEARNED) {
         kpca_multiply(KPCA_A_BT, 1, a, b, 0, out, ld);
         for (size_t j = 0; j < b.rows; j++) {
             apply_degree(kernel, a.rows, out + j * ld);
@@ -162,8 +189,12 @@ void kpca_kernel_block(const kpca_kernel *kernel, kpca_view a, kpca_view b, doub
         const kpca_view strip = kpca_view_rows(a, first, kpca_min(STRIP_ROWS, a.rows - first));
         for (size_t j = 0; j < b.rows; j++) {
             double *values = out + first + j * ld;
-            path->squared_distances(strip, b.data + j, b.ld, values);
-            profile(path, kernel->sigma, strip.rows, values);
+            if (profile) {
+                path->squared_distances(strip, b.data + j, b.ld, values);
+                profile(path, kernel->sigma, strip.rows, values);
+            } else {
+                learned_values(path, kernel->rough, strip, kpca_view_rows(b, j, 1), values);
+            }
         }
     }
 }

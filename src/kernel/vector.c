@@ -31,7 +31,16 @@ static void scaled_exp(const double *in, double factor, size_t n, double *out)
     }
 }
 
-static const kpca_vector_path scalar_path = {"scalar", on_any_cpu, squared_distances, scaled_exp};
+static void square_roots(double *values, size_t n)
+{
+#pragma omp simd
+    for (size_t i = 0; i < n; i++) {
+        values[i] = sqrt(values[i]);
+    }
+}
+
+static const kpca_vector_path scalar_path = {"scalar", on_any_cpu, squared_distances, scaled_exp,
+                                             square_roots};
 
 #if defined(__x86_64__)
 static bool has_avx2_and_fma(void)
@@ -40,7 +49,7 @@ static bool has_avx2_and_fma(void)
 }
 
 static const kpca_vector_path avx2_path = {"avx2", has_avx2_and_fma, kpca_squared_distances_avx2,
-                                           kpca_scaled_exp_avx2};
+                                           kpca_scaled_exp_avx2, kpca_square_roots_avx2};
 
 const kpca_vector_path *const kpca_vector_paths[] = {&avx2_path, &scalar_path, NULL};
 #else

@@ -1,4 +1,4 @@
-/* The two inner loops of a kernel block, in a version for each kind of CPU. */
+/* The inner loops of a kernel block, in a version for each kind of CPU. */
 #ifndef KPCA_KERNEL_VECTOR_H
 #define KPCA_KERNEL_VECTOR_H
 
@@ -18,6 +18,8 @@ typedef struct {
 
     /* out[i] = exp(factor * in[i]) within 1 ulp; out may be in. */
     void (*scaled_exp)(const double *in, double factor, size_t n, double *out);
+
+    void (*square_roots)(double *values, size_t n); /* In place. */
 } kpca_vector_path;
 
 /* Fastest first, ending with the scalar path, then NULL. */
@@ -29,5 +31,6 @@ const kpca_vector_path *kpca_vector_path_in_use(void);
 /* The AVX2 path's loops; x86-64 only. */
 void kpca_squared_distances_avx2(kpca_view a, const double *point, size_t stride, double *out);
 void kpca_scaled_exp_avx2(const double *in, double factor, size_t n, double *out);
+void kpca_square_roots_avx2(double *values, size_t n);
 
 #endif

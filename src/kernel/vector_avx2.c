@@ -63,4 +63,12 @@ void kpca_scaled_exp_avx2(const double *in, double factor, size_t n, double *out
         memcpy(out + i, rest, (n - i) * sizeof *rest);
     }
 }
+
+void kpca_square_roots_avx2(double *values, size_t n)
+{
+#pragma omp simd
+    for (size_t i = 0; i < n; i++) {
+        values[i] = sqrt(values[i]);
+    }
+}
 #endif

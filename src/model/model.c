@@ -1,167 +1,143 @@
 #include "model/model.h"
 
 #include "base/memory.h"
-#include "regression/ridge.h"
 
 #include <math.h>
 
-static kpca_status copy_scaling(kpca_scaling *copy, const kpca_scaling *scaling, kpca_error *err)
+void kpca_model_clear(kpca_model *model)
 {
-    *copy = (kpca_scaling){
-        .count = scaling->count,
-        .shift = kpca_duplicate(scaling->shift, scaling->count, sizeof *scaling->shift),
-        .divisor = kpca_duplicate(scaling->divisor, scaling->count, sizeof *scaling->divisor)};
-    return copy->shift && copy->divisor ? KPCA_OK : kpca_out_of_memory(err);
-}
-
-static kpca_status keep_spectrum(kpca_model *model, const kpca_variant_result *result,
-                                 kpca_error *err)
-{
-    const kpca_spectrum *spectrum = &result->spectrum;
-    const size_t count = spectrum->basis.count;
-    kpca_status status = kpca_basis_copy(&model->basis, &spectrum->basis, err);
-    if (status == KPCA_OK) {
-        status = spectrum->center
-                     ? kpca_matrix_copy(&model->center,
-                                        kpca_view_of_vector(spectrum->center, count), err)
-                     : kpca_matrix_new(&model->center, count, 1, err);
-    }
-    if (status == KPCA_OK) {
-        status = kpca_matrix_new(&model->spectrum, spectrum->rank, 2, err);
-    }
-    for (size_t i = 0; i < model->spectrum.rows; i++) {
-        kpca_column(&model->spectrum, 0)[i] = spectrum->eigenvalues[i];
-        kpca_column(&model->spectrum, 1)[i] = fabs(result->z[i]);
-    }
-    return status;
-}
-
-/* With no component at all, the one score is 0. */
-static kpca_status expand_scores(kpca_model *model, const kpca_variant_result *result,
-                                 kpca_error *err)
-{
-    const kpca_spectrum *spectrum = &result->spectrum;
-    if (spectrum->rank == 0) {
-        return kpca_matrix_new(&model->score_weights, spectrum->basis.count, 1, err);
-    }
-    return kpca_spectrum_expand_each(spectrum, result->score_factors, kpca_model_scores(model),
-                                     &model->score_weights, err);
-}
-
-static kpca_status expand_fit(kpca_model *model, const kpca_variant_result *result, kpca_error *err)
-{
-    if (model->estimator == KPCA_ESTIMATOR_RIDGE) {
-        model->rho = result->ridge.rho;
-        return kpca_ridge_weights(&result->spectrum, result->z, model->rho, &model->weights, err);
-    }
-    return kpca_spectrum_expand_sum(&result->spectrum, result->z, model->components,
-                                    &model->weights, err);
-}
-
-kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *analysis,
-                                     const char *metadata, kpca_error *err)
-{
-    *model = NULL;
-    kpca_model *made = kpca_alloc(1, sizeof *made);
-    if (!made) {
-        return kpca_out_of_memory(err);
-    }
-    made->variant = kpca_options_variant(&analysis->options);
-    const kpca_variant_result *result = &analysis->pipeline.variants[made->variant];
-    made->estimator = analysis->options.estimator;
-    made->components = result->components;
-    made->intercept = result->intercept;
-    made->missing_trace = result->spectrum.missing_trace;
-    made->training_rows = analysis->n;
-
-    made->metadata = metadata ? kpca_duplicate_string(metadata) : NULL;
-    kpca_status status = made->metadata || !metadata ? KPCA_OK : kpca_out_of_memory(err);
-    if (status == KPCA_OK) {
-        status = copy_scaling(&made->scaling, &analysis->scaling, err);
-    }
-    if (status == KPCA_OK) {
-        status = keep_spectrum(made, result, err);
-    }
-    if (status == KPCA_OK) {
-        status = expand_fit(made, result, err);
-    }
-    if (status == KPCA_OK) {
-        status = expand_scores(made, result, err);
-    }
-    if (status == KPCA_OK) {
-        *model = made;
-    } else {
-        kpca_model_free(made);
-    }
-    return status;
-}
-
-void kpca_model_free(kpca_model *model)
-{
-    if (!model) {
-        return;
-    }
+    kpca_columns_free(&model->columns);
     free(model->metadata);
-    kpca_scaling_free(&model->scaling);
-    kpca_basis_free(&model->basis);
-    kpca_matrix_free(&model->center);
-    kpca_matrix_free(&model->weights);
+    kpca_map_free(&model->map);
+    kpca_features_free(&model->features);
     kpca_matrix_free(&model->score_weights);
-    kpca_matrix_free(&model->spectrum);
-    free(model);
+    kpca_matrix_free(&model->mean_weights);
+    kpca_matrix_free(&model->eigenvalues);
+    kpca_matrix_free(&model->contributions);
+    kpca_matrix_free(&model->rho);
+    kpca_weights_free(&model->weights);
+    kpca_leaves_free(&model->leaves);
+    kpca_matrix_free(&model->mean_factors);
+    kpca_calibration_free(&model->calibration);
+    *model = (kpca_model){0};
 }
 
-kpca_status kpca_model_apply(const kpca_model *model, kpca_model_output output, kpca_view x,
-                             const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err)
+typedef struct {
+    const kpca_input_map *map;
+    const kpca_basis *basis;
+    const double *center;
+    const kpca_weights *weights;
+    const kpca_leaves *leaves; /* If not NULL, these predict with the basis's kernel. */
+} predictor;
+
+static kpca_status predict(predictor by, kpca_view x, const kpca_runtime *runtime, kpca_matrix *out,
+                           kpca_matrix *spreads, kpca_error *err)
 {
     *out = (kpca_matrix){0};
-    const kpca_matrix *weights = output == KPCA_SCORES ? &model->score_weights : &model->weights;
-    kpca_matrix scaled;
-    kpca_status status = kpca_scaling_apply(&model->scaling, x, &scaled, err);
+    kpca_arena arena = {0};
+    kpca_matrix mapped = {0};
+    const kpca_known_levels known = kpca_replace_unseen(&arena, by.map, x);
+    kpca_status status =
+        arena.failed ? kpca_out_of_memory(err) : kpca_map_apply(by.map, known.x, &mapped, err);
     if (status == KPCA_OK) {
-        status = kpca_basis_combine(&model->basis, model->center.data, kpca_view_of(weights),
-                                    kpca_view_of(&scaled), runtime, out, err);
+        const kpca_view rows = kpca_view_of(&mapped);
+        status = by.leaves
+                     ? kpca_leaves_predict(by.leaves, &by.basis->kernel, rows, runtime, out, err)
+                     : kpca_weights_apply(by.weights, by.basis, by.center, rows, runtime, out, err);
     }
-    if (status == KPCA_OK && output == KPCA_PREDICTIONS) {
-        kpca_add_constant(out->data, out->rows, model->intercept);
+    if (status == KPCA_OK) {
+        kpca_average_versions(&known, out, spreads);
     }
-    kpca_matrix_free(&scaled);
+    kpca_matrix_free(&mapped);
+    kpca_arena_free(&arena);
     return status;
 }
 
-size_t kpca_model_inputs(const kpca_model *model)
+kpca_status kpca_model_predict(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               kpca_matrix *out, kpca_matrix *spreads, kpca_error *err)
 {
-    return model->scaling.count;
+    const predictor by = {&model->map, &model->features.basis, model->features.center.data,
+                          &model->weights,
+                          kpca_is_empty(&model->leaves.anchors) ? NULL : &model->leaves};
+    return predict(by, x, runtime, out, spreads, err);
 }
 
-size_t kpca_model_components(const kpca_model *model)
+kpca_status kpca_predict_with(const kpca_input_map *map, const kpca_basis *basis,
+                              const double *center, const kpca_weights *weights, kpca_view x,
+                              const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err)
 {
-    return model->components;
+    return predict((predictor){map, basis, center, weights, NULL}, x, runtime, out, NULL, err);
 }
 
-size_t kpca_model_scores(const kpca_model *model)
+kpca_status kpca_model_project(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               kpca_matrix *scores, kpca_error *err)
 {
-    return kpca_max(model->components, 1);
+    *scores = (kpca_matrix){0};
+    kpca_matrix mapped;
+    kpca_status status = kpca_map_apply(&model->map, x, &mapped, err);
+    if (status == KPCA_OK) {
+        status = kpca_basis_combine(&model->features.basis, model->features.center.data,
+                                    kpca_view_of(&model->score_weights), kpca_view_of(&mapped),
+                                    runtime, scores, err);
+    }
+    kpca_matrix_free(&mapped);
+    return status;
 }
 
-double kpca_model_sigma(const kpca_model *model)
+static kpca_status locate(const kpca_model *model, kpca_view x, bool for_intervals,
+                          kpca_positions *positions, kpca_arena *arena, const kpca_runtime *runtime,
+                          kpca_error *err)
 {
-    return model->basis.kernel.sigma;
+    kpca_matrix filled;
+    kpca_status status = kpca_map_fill(&model->map, x, &filled, err);
+    if (status == KPCA_OK) {
+        status = kpca_find_positions(positions, arena, &model->calibration, kpca_view_of(&filled),
+                                     for_intervals, !for_intervals, runtime, err);
+    }
+    kpca_matrix_free(&filled);
+    return status;
 }
 
-double kpca_model_missing_trace(const kpca_model *model)
+kpca_status kpca_model_intervals(const kpca_model *model, kpca_view x, kpca_view predictions,
+                                 kpca_view spreads, double level, const kpca_runtime *runtime,
+                                 kpca_matrix ends[2], kpca_error *err)
 {
-    return model->missing_trace;
+    ends[0] = ends[1] = (kpca_matrix){0};
+    kpca_arena arena = {0};
+    kpca_positions positions;
+    kpca_status status = locate(model, x, true, &positions, &arena, runtime, err);
+    for (size_t side = 0; status == KPCA_OK && side < 2; side++) {
+        status = kpca_matrix_new(&ends[side], x.rows, predictions.cols, err);
+    }
+    for (size_t t = 0; status == KPCA_OK && t < predictions.cols; t++) {
+        for (size_t i = 0; i < x.rows; i++) {
+            const double middle = kpca_view_at(predictions, i, t);
+            const double half = kpca_view_at(spreads, i, t) +
+                                kpca_half_width(&model->calibration, &positions, i, t, middle, level);
+            /* On a log scale the mean is not the middle, and must still lie inside. */
+            const double mean =
+                kpca_decode_prediction(model->targets, middle, model->mean_factors.data[t]);
+            kpca_column(&ends[0], t)[i] =
+                fmin(mean, kpca_decode_prediction(model->targets, middle - half, 1));
+            kpca_column(&ends[1], t)[i] =
+                fmax(mean, kpca_decode_prediction(model->targets, middle + half, 1));
+        }
+    }
+    kpca_arena_free(&arena);
+    return status;
 }
 
-const double *kpca_model_eigenvalues(const kpca_model *model, size_t *count)
+kpca_status kpca_model_novelty(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               double *p_values, kpca_error *err)
 {
-    *count = model->spectrum.rows;
-    return kpca_column(&model->spectrum, 0);
-}
-
-const double *kpca_model_contributions(const kpca_model *model, size_t *count)
-{
-    *count = model->spectrum.rows;
-    return kpca_column(&model->spectrum, 1);
+    kpca_arena arena = {0};
+    kpca_positions positions;
+    const kpca_status status = locate(model, x, false, &positions, &arena, runtime, err);
+    const double least = 1 / (double)(model->calibration.novelty.rows + 1);
+    for (size_t i = 0; status == KPCA_OK && i < x.rows; i++) {
+        const bool outside = kpca_find_outside(&model->map, model->training_rows, x, i) != SIZE_MAX;
+        p_values[i] = outside ? least : kpca_novelty_p_value(&model->calibration, &positions, i);
+    }
+    kpca_arena_free(&arena);
+    return status;
 }

@@ -1,46 +1,67 @@
-/* A fitted model: all that is needed to predict and transform, and nothing of the solver. */
+/* A fitted model: all that is needed to apply it, and nothing of the solver. */
 #ifndef KPCA_MODEL_MODEL_H
 #define KPCA_MODEL_MODEL_H
 
-#include "analysis/analysis.h"
+#include "model/calibration.h"
+#include "model/input_map.h"
+#include "model/leaves.h"
+#include "regression/predictor.h"
 
-/* With b = basis(scaled x) - center: prediction = b . weights + intercept, scores = b^T
- * score_weights. */
 struct kpca_model {
-    char *metadata; /* JSON that says how the caller codes its columns, or NULL. */
-    kpca_scaling scaling;
-    kpca_basis basis;
-    kpca_matrix center;        /* basis.count x 1; zeros if uncentered */
-    kpca_matrix weights;       /* basis.count x 1 */
-    kpca_matrix score_weights; /* basis.count x max(components, 1) */
-    double intercept;
-    kpca_variant variant;
-    kpca_estimator estimator;
-    size_t components;
-    double rho; /* 0 unless ridge */
-    double missing_trace;
+    kpca_columns columns;
+    char *metadata;
+    kpca_targets targets;
     size_t training_rows;
-    kpca_matrix spectrum; /* Two columns: the eigenvalues and the contributions. */
+    kpca_input_map map;
+
+    /* The embedding: scores = (basis(x) - center) score_weights. */
+    kpca_features features;
+    kpca_variant variant;
+    size_t components;
+    kpca_matrix score_weights; /* basis.count x max(components, 1) */
+    kpca_matrix mean_weights;  /* The rows' mean feature on the anchors, for pre-images. */
+    kpca_matrix eigenvalues;   /* Up to the rank. */
+    kpca_matrix contributions; /* rank x targets */
+    double missing_trace;
+
+    /* The predictor, if there are targets: weights on the same features, or leaves. */
+    kpca_estimator estimator;
+    kpca_matrix rho; /* For each target; zeros unless ridge. */
+    kpca_weights weights;
+    kpca_leaves leaves;
+    kpca_matrix mean_factors; /* For each target; see kpca_mean_factor. */
+    double sharpness;         /* Of the classes' probabilities; 0 if it is not known. */
+
+    kpca_calibration calibration;
 };
 
-/* The model that the options of an analysis made to fit or to model ask for. Copies the metadata.
- */
-kpca_status kpca_model_from_analysis(kpca_model **model, const kpca_analysis *analysis,
-                                     const char *metadata, kpca_error *err);
+/* Frees what a model holds, but not the model. */
+void kpca_model_clear(kpca_model *model);
 
-static inline const char *kpca_model_metadata(const kpca_model *model)
-{
-    return model->metadata;
-}
+/* These take x in the table's units, and make a new matrix with a row for each of x's. A row that
+ * overflows gives a value that is not finite. */
 
-typedef enum {
-    KPCA_PREDICTIONS, /* One column. */
-    KPCA_SCORES       /* kpca_model_scores columns. */
-} kpca_model_output;
+/* The coded targets. `spreads` is as for kpca_average_versions. */
+kpca_status kpca_model_predict(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               kpca_matrix *out, kpca_matrix *spreads, kpca_error *err);
+kpca_status kpca_model_project(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               kpca_matrix *scores, kpca_error *err);
 
-/* x is finite, in the table's units, with kpca_model_inputs columns; *out is a new matrix with a
- * row for each of x's. A row that overflows gives a value that is not finite. */
-kpca_status kpca_model_apply(const kpca_model *model, kpca_model_output output, kpca_view x,
-                             const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
+/* The point whose feature is nearest to the row's projection on the kept components. */
+kpca_status kpca_model_denoise(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               kpca_matrix *out, kpca_error *err);
+
+/* The coded targets, by other weights on any basis behind a map. */
+kpca_status kpca_predict_with(const kpca_input_map *map, const kpca_basis *basis,
+                              const double *center, const kpca_weights *weights, kpca_view x,
+                              const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
+
+/* The ends of the intervals around coded predictions, in the targets' units, as new matrices. */
+kpca_status kpca_model_intervals(const kpca_model *model, kpca_view x, kpca_view predictions,
+                                 kpca_view spreads, double level, const kpca_runtime *runtime,
+                                 kpca_matrix ends[2], kpca_error *err);
+
+kpca_status kpca_model_novelty(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               double *p_values, kpca_error *err);
 
 #endif

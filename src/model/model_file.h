@@ -1,39 +1,24 @@
-/* The model file, version 1; docs/model-file.md describes it in full.
- *
- *     "kpca-repro model 1\n"
- *     the header: one line of JSON
- *     the arrays: little-endian IEEE doubles, column-major
- *     the CRC-32 of all that, in 4 little-endian bytes
- *
- * Every later release must go on reading every version. */
+/* The model file; docs/model-file.md describes it. Every release reads every earlier version. */
 #ifndef KPCA_MODEL_MODEL_FILE_H
 #define KPCA_MODEL_MODEL_FILE_H
 
+#include "base/array_file.h"
 #include "model/model.h"
 
-#include <jansson.h>
-
-#define KPCA_MODEL_MAGIC "kpca-repro model "
+extern const kpca_file_format kpca_model_format;
 
 enum {
-    KPCA_MODEL_VERSION = 1,
-    KPCA_MODEL_ARRAYS = 7
+    KPCA_MODEL_ARRAYS = 40 /* Room for all of them. */
 };
 
-typedef struct {
-    double *values;
-    size_t count;
-} kpca_model_array;
+/* What to write. The arrays are borrowed from the model; release the header with json_decref. */
+kpca_file_contents kpca_model_contents(const kpca_model *model,
+                                       kpca_named_array arrays[KPCA_MODEL_ARRAYS]);
 
-/* The model's arrays, in the file's order. */
-void kpca_model_arrays(const kpca_model *model, kpca_model_array arrays[KPCA_MODEL_ARRAYS]);
+/* A kpca_file_reader that fills a zeroed model. The caller frees that, whatever the outcome. */
+kpca_status kpca_model_read(void *model, const kpca_array_file *file, kpca_error *err);
 
-/* NULL if memory runs out. */
-json_t *kpca_model_header(const kpca_model *model);
-
-/* Fills a zeroed model from the header, and allocates its arrays if they hold `values` doubles in
- * all. KPCA_ERR_INPUT says what is wrong. The caller frees the model, whatever the outcome. */
-kpca_status kpca_model_from_header(kpca_model *model, const json_t *header, size_t values,
-                                   kpca_error *err);
+/* Version 1's columns, predictor and arrays, once the rest of the header is read (version1.c). */
+kpca_status kpca_read_version1(kpca_model *model, const kpca_array_file *file, kpca_error *err);
 
 #endif

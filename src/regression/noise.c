@@ -1,4 +1,4 @@
-#include "regression/noise.h"
+#include "regression/dimension.h"
 
 #include <float.h>
 #include <math.h>

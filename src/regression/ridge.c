@@ -1,8 +1,8 @@
-#include "regression/ridge.h"
+/* Ridge keeps the share lambda_i / (lambda_i + rho) of every component up to the rank. Its
+ * leave-one-out error is exact. */
+#include "regression/left_out.h"
 
-#include "base/memory.h"
-#include "base/statistics.h"
-
+#include <cblas.h>
 #include <float.h>
 #include <math.h>
 
@@ -11,10 +11,17 @@ enum {
     SQUARED_COLUMNS = 128 /* Q is squared this many columns at a time. */
 };
 
-/* On powers of ten, so that solvers whose thresholds differ a little still try the same values. */
-static kpca_status make_grid(kpca_ridge_sweep *sweep, double given, kpca_error *err)
+static kpca_share share(const kpca_spectrum *spectrum, kpca_setting setting, size_t i)
 {
-    const kpca_spectrum *spectrum = sweep->target.spectrum;
+    const double total = spectrum->eigenvalues[i] + setting.rho;
+    return (kpca_share){.kept = spectrum->eigenvalues[i] / total, .dropped = setting.rho / total};
+}
+
+/* Quarter decades from ten times the rank threshold to ten times lambda_1. They fall on powers of
+ * ten, so that solvers whose thresholds differ a little still try the same values. */
+static void list_settings(kpca_sweep *sweep, double given)
+{
+    const kpca_spectrum *spectrum = sweep->of.spectrum;
     double lowest = 0;
     sweep->count = 1;
     if (given == 0 && spectrum->rank > 0) {
@@ -22,53 +29,42 @@ static kpca_status make_grid(kpca_ridge_sweep *sweep, double given, kpca_error *
         const double highest = ceil(STEPS_PER_DECADE * (1 + log10(spectrum->eigenvalues[0])));
         sweep->count += (size_t)fmax(0, highest - lowest);
     }
-    sweep->rho = kpca_alloc(sweep->count, sizeof *sweep->rho);
-    if (!sweep->rho) {
-        return kpca_out_of_memory(err);
+    sweep->settings = kpca_arena_alloc(&sweep->arena, sweep->count, sizeof *sweep->settings);
+    for (size_t s = 0; sweep->settings && s < sweep->count; s++) {
+        const double rho = given > 0 ? given : pow(10, (lowest + (double)s) / STEPS_PER_DECADE);
+        sweep->settings[s] = (kpca_setting){KPCA_ESTIMATOR_RIDGE, spectrum->rank, rho};
     }
-    for (size_t g = 0; g < sweep->count; g++) {
-        sweep->rho[g] = given > 0 ? given : pow(10, (lowest + (double)g) / STEPS_PER_DECADE);
-    }
-    return KPCA_OK;
 }
 
-kpca_status kpca_ridge_start(kpca_ridge_sweep *sweep, kpca_target target, double rho,
-                             const kpca_runtime *runtime, kpca_error *err)
+/* The tables are rank x count each: first r_i = rho / (lambda_i + rho), then r_i z_i for each
+ * column of y. */
+static kpca_view table_of(const kpca_sweep *sweep, size_t index)
 {
-    const kpca_spectrum *spectrum = target.spectrum;
-    *sweep = (kpca_ridge_sweep){.target = target};
-    kpca_status status = make_grid(sweep, rho, err);
-    if (status == KPCA_OK) {
-        status = kpca_matrix_new(&sweep->shrinkage, spectrum->rank, sweep->count, err);
-    }
-    if (status == KPCA_OK) {
-        status = kpca_matrix_new(&sweep->shrunk_z, spectrum->rank, sweep->count, err);
-    }
-    if (status == KPCA_OK) {
-        status = kpca_matrix_new(&sweep->sums, sweep->count, runtime->threads, err);
-    }
-    if (status == KPCA_OK) {
-        const size_t per_row = 2 * sweep->count + SQUARED_COLUMNS;
-        status = kpca_matrix_new(&sweep->scratch, KPCA_VISIT_ROWS * per_row, runtime->threads, err);
-    }
-    for (size_t g = 0; status == KPCA_OK && g < sweep->count; g++) {
-        for (size_t i = 0; i < spectrum->rank; i++) {
-            const double r = sweep->rho[g] / (spectrum->eigenvalues[i] + sweep->rho[g]);
-            kpca_column(&sweep->shrinkage, g)[i] = r;
-            kpca_column(&sweep->shrunk_z, g)[i] = r * target.z[i];
+    return kpca_view_cols(kpca_view_of(&sweep->tables), index * sweep->count, sweep->count);
+}
+
+static void start(kpca_sweep *sweep, kpca_sweep_range range, size_t workers)
+{
+    const kpca_projected *of = &sweep->of;
+    const size_t rank = of->spectrum->rank;
+    list_settings(sweep, range.rho);
+    const size_t count = sweep->count;
+    sweep->columns = rank;
+    sweep->tables = kpca_arena_matrix(&sweep->arena, rank, count * (1 + of->y.cols));
+    sweep->scratch =
+        kpca_arena_matrix(&sweep->arena, KPCA_VISIT_ROWS * (2 * count + SQUARED_COLUMNS), workers);
+    for (size_t s = 0; !sweep->arena.failed && s < count; s++) {
+        double *dropped = kpca_column(&sweep->tables, s);
+        for (size_t i = 0; i < rank; i++) {
+            dropped[i] = share(of->spectrum, sweep->settings[s], i).dropped;
+        }
+        for (size_t c = 0; c < of->y.cols; c++) {
+            double *products = kpca_column(&sweep->tables, (1 + c) * count + s);
+            for (size_t i = 0; i < rank; i++) {
+                products[i] = dropped[i] * kpca_view_at(of->z, i, c);
+            }
         }
     }
-    return status;
-}
-
-void kpca_ridge_free(kpca_ridge_sweep *sweep)
-{
-    free(sweep->rho);
-    kpca_matrix_free(&sweep->shrinkage);
-    kpca_matrix_free(&sweep->shrunk_z);
-    kpca_matrix_free(&sweep->scratch);
-    kpca_matrix_free(&sweep->sums);
-    *sweep = (kpca_ridge_sweep){0};
 }
 
 /* out += (q squared entry by entry) b */
@@ -88,78 +84,68 @@ static void add_squared_product(kpca_view q, kpca_view b, double *squares, doubl
     }
 }
 
+static void repeat_column(const double *column, size_t rows, size_t count, double *out)
+{
+    kpca_view_copy_to((kpca_view){column, rows, count, 0}, out, rows);
+}
+
 /* Row j's leave-one-out residual, with k the rank, is
- *     (sum_i Q_ji r_i z_i + residual_j(k)) / (sum_i Q_ji^2 r_i + 1 - h_j(k)).
- * At full rank the last terms are exactly 0. Left out, they bring no rounding error. */
-void kpca_ridge_visit(void *state, const kpca_block *block)
+ *     (sum_i Q_ji r_i z_i + residual_j(k)) / (sum_i Q_ji^2 r_i + 1 - h_j(k)). */
+static void visit_training(void *state, const kpca_block *block)
 {
-    const kpca_ridge_sweep *sweep = state;
-    const kpca_spectrum *spectrum = sweep->target.spectrum;
-    const bool full_rank = spectrum->rank == spectrum->dimension;
-    const kpca_view q = kpca_view_cols(block->q, 0, spectrum->rank);
-    double *residuals = kpca_column(&sweep->scratch, block->worker);
-    double *slacks = residuals + q.rows * sweep->count;
+    const kpca_sweep *sweep = state;
+    const kpca_projected *of = &sweep->of;
+    const bool spans_all = kpca_spans_all(of->spectrum, sweep->settings[0]);
+    const kpca_view q = kpca_view_cols(block->q, 0, sweep->columns);
+    double *numerators = kpca_column(&sweep->scratch, block->worker);
+    double *denominators = numerators + q.rows * sweep->count;
+    double outside[KPCA_VISIT_ROWS] = {0};
 
-    kpca_block_fit fit = {0};
-    if (!full_rank) {
-        kpca_block_fit_start(&fit, &sweep->target, block);
-        kpca_block_fit_add(&fit, &sweep->target, block, 0, spectrum->rank);
+    if (!spans_all) {
+        kpca_leverage_outside(of->spectrum, q, outside);
     }
-    /* A stride of 0 repeats the column. */
-    kpca_view_copy_to((kpca_view){fit.residual, q.rows, sweep->count, 0}, residuals, q.rows);
-    kpca_view_copy_to((kpca_view){fit.slack, q.rows, sweep->count, 0}, slacks, q.rows);
-    kpca_multiply(KPCA_A_B, 1, q, kpca_view_of(&sweep->shrunk_z), 1, residuals, q.rows);
-    add_squared_product(q, kpca_view_of(&sweep->shrinkage), slacks + q.rows * sweep->count, slacks);
+    repeat_column(outside, q.rows, sweep->count, denominators);
+    add_squared_product(q, table_of(sweep, 0), denominators + q.rows * sweep->count, denominators);
 
-    const double smallest =
-        spectrum->rank > 0 ? spectrum->eigenvalues[spectrum->rank - 1] : INFINITY;
-    for (size_t g = 0; g < sweep->count; g++) {
-        const double least =
-            full_rank ? 0 : kpca_spectrum_leverage_floor(spectrum, smallest + sweep->rho[g]);
-        double squares = 0;
-        for (size_t j = g * q.rows; j < (g + 1) * q.rows; j++) {
-            const double loo = residuals[j] / slacks[j];
-            squares += slacks[j] > least ? loo * loo : NAN;
+    for (size_t c = 0; c < of->y.cols; c++) {
+        if (!spans_all) {
+            kpca_residuals_outside(q, kpca_view_column(of->y, c) + block->first, of->intercepts[c],
+                                   kpca_view_column(of->z, c), outside);
         }
-        kpca_column(&sweep->sums, block->worker)[g] += squares;
+        repeat_column(outside, q.rows, sweep->count, numerators);
+        kpca_multiply(KPCA_A_B, 1, q, table_of(sweep, 1 + c), 1, numerators, q.rows);
+        double *sums = kpca_sweep_sums(sweep, block->worker, c / kpca_target_width(of->targets),
+                                       KPCA_SUM_LOO_SQUARES);
+        for (size_t s = 0; s < sweep->count; s++) {
+            const double margin = kpca_leverage_margin(of->spectrum, sweep->settings[s]);
+            double squares = 0;
+            for (size_t j = s * q.rows; j < (s + 1) * q.rows; j++) {
+                const double loo = numerators[j] / denominators[j];
+                squares += denominators[j] > margin ? loo * loo : NAN;
+            }
+            sums[s] += squares;
+        }
     }
 }
 
-void kpca_ridge_finish(kpca_ridge_sweep *sweep, double *rho, double *loo_error)
+/* Each rho costs a factorization, so groups get every second one: half decades. */
+static void visit_group(const kpca_sweep *sweep, const kpca_group_block *group)
 {
-    kpca_matrix_fold(&sweep->sums, 1);
-    const size_t best = kpca_min(kpca_least(sweep->sums.data, sweep->count), sweep->count - 1);
-    *rho = sweep->rho[best];
-    *loo_error = sqrt(sweep->sums.data[best] / (double)sweep->target.spectrum->x.rows);
+    const kpca_projected *of = &sweep->of;
+    const size_t cells = group->q.rows * kpca_target_width(of->targets);
+    for (size_t s = 0; s < sweep->count; s++) {
+        const kpca_setting setting = sweep->settings[s];
+        const bool tried =
+            sweep->count == 1 || lround(STEPS_PER_DECADE * log10(setting.rho)) % 2 == 0;
+        const double *residuals = tried ? kpca_leave_group_out(of, setting, 0, group) : NULL;
+        for (size_t t = 0; t < of->targets.count; t++) {
+            kpca_sweep_sums(sweep, group->worker, t, KPCA_SUM_GROUP_SQUARES)[s] +=
+                residuals
+                    ? cblas_ddot((int)cells, residuals + t * cells, 1, residuals + t * cells, 1)
+                    : NAN;
+        }
+    }
 }
 
-static double kept_share(const kpca_spectrum *spectrum, size_t i, double rho)
-{
-    return spectrum->eigenvalues[i] / (spectrum->eigenvalues[i] + rho);
-}
-
-double kpca_ridge_dimension(const kpca_spectrum *spectrum, double rho)
-{
-    double sum = 0;
-    for (size_t i = 0; i < spectrum->rank; i++) {
-        sum += kept_share(spectrum, i, rho);
-    }
-    return sum;
-}
-
-kpca_status kpca_ridge_weights(const kpca_spectrum *spectrum, const double *z, double rho,
-                               kpca_matrix *weights, kpca_error *err)
-{
-    *weights = (kpca_matrix){0};
-    double *coefficients = kpca_alloc(spectrum->rank, sizeof *coefficients);
-    if (!coefficients) {
-        return kpca_out_of_memory(err);
-    }
-    for (size_t i = 0; i < spectrum->rank; i++) {
-        coefficients[i] = z[i] * kept_share(spectrum, i, rho);
-    }
-    const kpca_status status =
-        kpca_spectrum_expand_sum(spectrum, coefficients, spectrum->rank, weights, err);
-    free(coefficients);
-    return status;
-}
+const kpca_estimator_methods kpca_ridge = {"ridge", share, start, visit_training,
+                                           visit_group};

@@ -9,21 +9,21 @@
 typedef struct {
     double value; /* An entry of Q; 0 for none yet. */
     size_t row;
-} kpca_champion;
+} kpca_peak;
 
 typedef struct {
     const kpca_spectrum *spectrum;
     size_t count, workers;
-    kpca_champion *champions; /* One for each component, for each worker. */
+    kpca_peak *peaks; /* The largest entry so far of each component, for each worker. */
 } kpca_sign_sweep;
 
 /* For `count` <= rank leading components. Start, visit the training rows, finish, and free the
- * champions. */
+ * peaks. */
 kpca_status kpca_signs_start(kpca_sign_sweep *sweep, const kpca_spectrum *spectrum, size_t count,
                              const kpca_runtime *runtime, kpca_error *err);
 void kpca_signs_visit(void *state, const kpca_block *block);
 
-/* A new list of +-sqrt(lambda_i); NULL if memory runs out. */
-double *kpca_signs_finish(const kpca_sign_sweep *sweep);
+/* Writes +-sqrt(lambda_i). */
+void kpca_signs_finish(const kpca_sign_sweep *sweep, double *factors);
 
 #endif

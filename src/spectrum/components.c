@@ -1,6 +1,8 @@
 /* A spectrum's components, as blocks of Q and as functions of a row. */
 #include "spectrum/spectrum.h"
 
+#include "base/arena.h"
+
 #include <cblas.h>
 
 typedef struct {
@@ -18,20 +20,35 @@ static double scale_of(const kpca_spectrum *spectrum, size_t component)
     return spectrum->scale ? spectrum->scale[component] : 1;
 }
 
-static kpca_view compute_block(const visit_job *job, const kpca_task *task)
+/* q_i(x) for the rows x. `values` has room for the basis at those rows. */
+static kpca_view compute_rows(const kpca_spectrum *spectrum, kpca_view x, size_t columns,
+                              double *values, double *q)
 {
-    const kpca_spectrum *spectrum = job->spectrum;
-    const size_t rows = task->count;
-    double *values = kpca_column(&job->scratch, task->worker);
-    double *q = values + rows * spectrum->basis.count;
-    kpca_basis_evaluate(&spectrum->basis, kpca_view_rows(job->x, task->first, rows),
-                        spectrum->center, values, rows);
+    const size_t rows = x.rows;
+    kpca_basis_evaluate(&spectrum->basis, x, spectrum->center, values, rows);
     kpca_multiply(KPCA_A_B, 1, (kpca_view){values, rows, spectrum->basis.count, rows},
-                  kpca_view_cols(kpca_view_of(&spectrum->loadings), 0, job->columns), 0, q, rows);
-    for (size_t i = 0; spectrum->scale && i < job->columns; i++) {
+                  kpca_view_cols(kpca_view_of(&spectrum->loadings), 0, columns), 0, q, rows);
+    for (size_t i = 0; spectrum->scale && i < columns; i++) {
         cblas_dscal((int)rows, spectrum->scale[i], q + i * rows, 1);
     }
-    return (kpca_view){q, rows, job->columns, rows};
+    return (kpca_view){q, rows, columns, rows};
+}
+
+static kpca_view compute_block(const visit_job *job, const kpca_task *task)
+{
+    double *values = kpca_column(&job->scratch, task->worker);
+    return compute_rows(job->spectrum, kpca_view_rows(job->x, task->first, task->count),
+                        job->columns, values, values + task->count * job->spectrum->basis.count);
+}
+
+/* Q's leading columns, or no data if the solver did not keep them. */
+static kpca_view kept_columns(const kpca_spectrum *spectrum, size_t columns)
+{
+    if (spectrum->route == KPCA_ROUTE_LOW_RANK) {
+        return (kpca_view){0};
+    }
+    const kpca_matrix *q = spectrum->vectors.data ? &spectrum->vectors : &spectrum->loadings;
+    return kpca_view_cols(kpca_view_of(q), 0, columns);
 }
 
 static kpca_status visit_block(void *shared, const kpca_task *task)
@@ -64,14 +81,31 @@ kpca_status kpca_spectrum_visit(const kpca_spectrum *spectrum, size_t columns, k
 {
     visit_job job = {.spectrum = spectrum,
                      .x = spectrum->x,
+                     .kept = kept_columns(spectrum, columns),
                      .columns = columns,
                      .visitor = visitor,
                      .state = state};
-    if (spectrum->route != KPCA_ROUTE_LOW_RANK) {
-        const kpca_matrix *q = spectrum->vectors.data ? &spectrum->vectors : &spectrum->loadings;
-        job.kept = kpca_view_cols(kpca_view_of(q), 0, columns);
-    }
     return visit(&job, runtime, err);
+}
+
+kpca_status kpca_spectrum_rows(const kpca_spectrum *spectrum, const size_t *rows, size_t count,
+                               size_t columns, kpca_matrix *q, kpca_error *err)
+{
+    const kpca_view kept = kept_columns(spectrum, columns);
+    if (kept.data) {
+        return kpca_matrix_gather(q, kept, rows, count, err);
+    }
+    *q = (kpca_matrix){0};
+    kpca_arena arena = {0};
+    const kpca_matrix x = kpca_arena_gather(&arena, spectrum->x, rows, count);
+    const kpca_matrix values = kpca_arena_matrix(&arena, count, spectrum->basis.count);
+    const kpca_status status =
+        arena.failed ? kpca_out_of_memory(err) : kpca_matrix_new(q, count, columns, err);
+    if (status == KPCA_OK) {
+        (void)compute_rows(spectrum, kpca_view_of(&x), columns, values.data, q->data);
+    }
+    kpca_arena_free(&arena);
+    return status;
 }
 
 kpca_status kpca_spectrum_visit_new(const kpca_spectrum *spectrum, kpca_view x, size_t columns,
@@ -111,15 +145,13 @@ kpca_status kpca_spectrum_project(const kpca_spectrum *spectrum, kpca_view b,
     return status;
 }
 
-kpca_status kpca_spectrum_expand_sum(const kpca_spectrum *spectrum, const double *c, size_t d,
-                                     kpca_matrix *weights, kpca_error *err)
+void kpca_spectrum_expand_sum(const kpca_spectrum *spectrum, const double *c, size_t d,
+                              double *weights)
 {
-    const kpca_status status = kpca_matrix_new(weights, spectrum->basis.count, 1, err);
-    for (size_t i = 0; status == KPCA_OK && i < d; i++) {
-        cblas_daxpy((int)weights->rows, c[i] * scale_of(spectrum, i),
-                    kpca_column(&spectrum->loadings, i), 1, weights->data, 1);
+    for (size_t i = 0; i < d; i++) {
+        cblas_daxpy((int)spectrum->basis.count, c[i] * scale_of(spectrum, i),
+                    kpca_column(&spectrum->loadings, i), 1, weights, 1);
     }
-    return status;
 }
 
 kpca_status kpca_spectrum_expand_each(const kpca_spectrum *spectrum, const double *c, size_t d,

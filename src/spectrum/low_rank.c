@@ -127,6 +127,7 @@ static kpca_status describe(kpca_spectrum *spectrum, const low_rank *state, kpca
         spectrum->center = NULL;
     }
     spectrum->missing_trace = kpca_pivots_missing(pivots);
+    spectrum->missing_variance = spectrum->missing_trace * pivots->trace;
     double overshoot = 0; /* By how much F F^T exceeds K_u: eigenvalues up to it mean nothing. */
     for (size_t i = 0; i < pivots->x.rows; i++) {
         spectrum->missed_rows += pivots->residual[i] > 0.5 * pivots->diagonal[i];
@@ -134,6 +135,22 @@ static kpca_status describe(kpca_spectrum *spectrum, const low_rank *state, kpca
     }
     spectrum->threshold = fmax(spectrum->threshold, overshoot);
     return kpca_basis_new(&spectrum->basis, pivots->kernel, pivots->x, pivots->rows, r, err);
+}
+
+/* The mean feature is sum_j w_j Phi(pivot j), with w = L^-T F^T 1 / n. */
+static kpca_status find_mean_weights(kpca_spectrum *spectrum, const low_rank *state,
+                                     kpca_error *err)
+{
+    const int r = (int)spectrum->count;
+    double *weights = kpca_duplicate(feature_sums(state), spectrum->count, sizeof *weights);
+    if (!weights) {
+        return kpca_out_of_memory(err);
+    }
+    cblas_dscal(r, 1 / (double)spectrum->x.rows, weights, 1);
+    cblas_dtrsv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, r, state->pivots.factor.data,
+                (int)state->pivots.cap, weights, 1);
+    spectrum->mean_weights = weights;
+    return KPCA_OK;
 }
 
 /* Sets the loadings to V Lambda^-1/2, with zeros past the rank. */
@@ -195,6 +212,9 @@ static kpca_status solve_variant(void *shared, const kpca_task *task)
         return KPCA_OK;
     }
     kpca_status status = describe(spectrum, state, task->err);
+    if (status == KPCA_OK && spectrum->variant == KPCA_CENTERED) {
+        status = find_mean_weights(spectrum, state, task->err);
+    }
     if (status == KPCA_OK) {
         status = decompose(spectrum, state, task->err);
     }

@@ -92,11 +92,11 @@ static demand demand_of(kpca_plan plan, size_t n, size_t p)
         return (demand){2.5 * table, kpca_min(n, p), DGESDD_ORDER, "use fewer rows or columns"};
     case KPCA_ROUTE_LOW_RANK:
         return (demand){table + low_rank_bytes((double)plan.rank_cap), plan.rank_cap, DSYEVD_ORDER,
-                        "use fewer rows or a lower --rank"};
+                        "use fewer rows or a lower `rank`"};
     default:
         return (demand){table + dense_bytes((double)n), n,
                         plan.route == KPCA_ROUTE_DSYEVD ? DSYEVD_ORDER : DSTEDC_ORDER,
-                        "use --solver low-rank"};
+                        "use `solver=low-rank`"};
     }
 }
 
@@ -119,17 +119,4 @@ kpca_status kpca_solver_check_size(const kpca_solver_options *options, kpca_kern
                          n, needs.bytes / 1e9, name, kpca_machine_memory() / 1e9, needs.remedy);
     }
     return KPCA_OK;
-}
-
-/* Rough operation counts, over r^2 at low rank and over n^2 otherwise. */
-double kpca_solver_share(const kpca_spectrum_request *request, size_t new_rows)
-{
-    const kpca_plan plan =
-        kpca_plan_solver(&request->options, request->kernel.type, request->x.rows);
-    const bool low_rank = plan.route == KPCA_ROUTE_LOW_RANK;
-    const double n = (double)request->x.rows;
-    const double variants = request->wanted[KPCA_UNCENTERED] + request->wanted[KPCA_CENTERED];
-    const double building = low_rank ? 2 * n + 20 * (double)plan.rank_cap : 10 * n;
-    const double visiting = 2 * variants * ((low_rank ? n : 0) + (double)new_rows);
-    return building / (building + visiting);
 }

@@ -94,6 +94,7 @@ void kpca_spectrum_free(kpca_spectrum *spectrum)
 {
     free(spectrum->eigenvalues);
     free(spectrum->center);
+    free(spectrum->mean_weights);
     free(spectrum->scale);
     kpca_matrix_free(&spectrum->projections);
     kpca_matrix_free(&spectrum->loadings);

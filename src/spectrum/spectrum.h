@@ -60,10 +60,12 @@ typedef struct {
     size_t columns;          /* How many columns of Q can be asked for. */
     kpca_matrix projections; /* Q^T B, count x c; at low rank NaN past the rank. */
     double missing_trace;    /* Low rank: as a fraction of the trace. Otherwise 0. */
+    double missing_variance; /* The same in the eigenvalues' units. */
     size_t missed_rows;      /* Low rank: rows with over half of k(x, x) missing. */
 
     kpca_basis basis; /* Components are combinations of basis(x) - center. */
     double *center;   /* NULL if uncentered. */
+    double *mean_weights; /* Low rank, centered: the rows' mean feature on the basis. Else NULL. */
 
     /* For src/spectrum alone. For i < rank, q_i(x) = (basis(x) - center) . loadings_i scale_i. */
     kpca_matrix loadings;
@@ -91,10 +93,6 @@ kpca_route kpca_solver_route(const kpca_solver_options *options, kpca_kernel_typ
  * ones in turn. No result depends on it. */
 size_t kpca_solves_at_once(const kpca_solver_options *options, size_t n);
 
-/* For progress bars: the share of the time that building takes, beside one visit of the training
- * rows and of some new ones. */
-double kpca_solver_share(const kpca_spectrum_request *request, size_t new_rows);
-
 /* A value of 1 - leverage below this is lost in the solver's rounding, for a fit that gives full
  * weight to eigenvalues down to `lambda`. */
 double kpca_spectrum_leverage_floor(const kpca_spectrum *spectrum, double lambda);
@@ -115,7 +113,11 @@ typedef void (*kpca_visitor)(void *state, const kpca_block *block);
 kpca_status kpca_spectrum_visit(const kpca_spectrum *spectrum, size_t columns, kpca_visitor visitor,
                                 void *state, const kpca_runtime *runtime, kpca_error *err);
 
-/* The same for new rows, where q_i(x) = q_i . k(x) / lambda_i; columns <= rank. */
+/* Some training rows of Q's first `columns` columns, as a new matrix. */
+kpca_status kpca_spectrum_rows(const kpca_spectrum *spectrum, const size_t *rows, size_t count,
+                               size_t columns, kpca_matrix *q, kpca_error *err);
+
+/* A visit of new rows, where q_i(x) = q_i . k(x) / lambda_i; columns <= rank. */
 kpca_status kpca_spectrum_visit_new(const kpca_spectrum *spectrum, kpca_view x, size_t columns,
                                     kpca_visitor visitor, void *state, const kpca_runtime *runtime,
                                     kpca_error *err);
@@ -125,11 +127,11 @@ kpca_status kpca_spectrum_visit_new(const kpca_spectrum *spectrum, kpca_view x, 
 kpca_status kpca_spectrum_project(const kpca_spectrum *spectrum, kpca_view b,
                                   const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
 
-/* Weights on the spectrum's basis, less its center: of the function sum_{i < d} c_i q_i(x), and
- * of each of the d functions c_i q_i(x), or q_i(x) if c is NULL, as the columns of a new
- * matrix. d <= rank. */
-kpca_status kpca_spectrum_expand_sum(const kpca_spectrum *spectrum, const double *c, size_t d,
-                                     kpca_matrix *weights, kpca_error *err);
+/* Weights on the spectrum's basis, less its center. The first adds those of the function
+ * sum_{i < d} c_i q_i(x) to `weights`. The second makes a new matrix with those of each of the d
+ * functions c_i q_i(x), or q_i(x) if c is NULL. d <= rank. */
+void kpca_spectrum_expand_sum(const kpca_spectrum *spectrum, const double *c, size_t d,
+                              double *weights);
 kpca_status kpca_spectrum_expand_each(const kpca_spectrum *spectrum, const double *c, size_t d,
                                       kpca_matrix *weights, kpca_error *err);
 

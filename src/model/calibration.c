@@ -1,0 +1,316 @@
+#include "model/calibration.h"
+
+#include "base/statistics.h"
+#include "kernel/vector.h"
+#include "model/input_map.h"
+#include "regression/sample.h"
+
+#include <cblas.h>
+#include <math.h>
+
+enum {
+    NEIGHBOURS = 3,
+    REFERENCE_ROWS = 1024,
+    REFERENCE_CELLS = 1000000, /* Wide tables keep fewer rows, */
+    LEAST_REFERENCE_ROWS = 64,
+    RANKED_ROWS = 8192,
+    RANKED_CELLS = 2000000, /* and rank fewer. */
+    LEAST_RANKED_ROWS = 500,
+    TASK_ROWS = 128
+};
+
+typedef struct {
+    const kpca_calibration *calibration;
+    kpca_positions *positions;
+    kpca_view weighted_reference, weighted_x;
+    const size_t *reference_units, *units; /* In training, rows of one unit are not neighbours. */
+    kpca_matrix scratch;
+} position_search;
+
+/* The root mean square distance from a row to its nearest `count` <= NEIGHBOURS reference rows. */
+static double distance_to_nearest(const position_search *search, kpca_view reference, kpca_view x,
+                                  size_t i, size_t count, double *squares)
+{
+    double nearest[NEIGHBOURS];
+    kpca_set_constant(nearest, count, INFINITY);
+    kpca_vector_path_in_use()->squared_distances(reference, x.data + i, x.ld, squares);
+    for (size_t j = 0; j < reference.rows; j++) {
+        if (squares[j] < nearest[count - 1] &&
+            !(search->units && search->reference_units[j] == search->units[i])) {
+            size_t place = count - 1;
+            for (; place > 0 && nearest[place - 1] > squares[j]; place--) {
+                nearest[place] = nearest[place - 1];
+            }
+            nearest[place] = squares[j];
+        }
+    }
+    while (count > 1 && isinf(nearest[count - 1])) {
+        count--;
+    }
+    return fmin(sqrt(kpca_sum(nearest, count) / (double)count), 1e100);
+}
+
+static kpca_status locate_rows(void *shared, const kpca_task *task)
+{
+    const position_search *search = shared;
+    const kpca_positions *positions = search->positions;
+    const kpca_view reference = kpca_view_of(&search->calibration->reference);
+    const double *continuous = kpca_column(&search->calibration->units, KPCA_CONTINUOUS);
+    double *squares = kpca_column(&search->scratch, task->worker);
+    for (size_t i = task->first; i < task->first + task->count; i++) {
+        if (positions->gaps) {
+            positions->gaps[i] = distance_to_nearest(search, search->weighted_reference,
+                                                     search->weighted_x, i, 1, squares);
+        }
+        if (positions->distances) {
+            positions->distances[i] =
+                distance_to_nearest(search, reference, positions->x, i, NEIGHBOURS, squares);
+            for (size_t c = 0; c < reference.cols; c++) {
+                const double size = continuous[c] * fabs(kpca_view_at(positions->x, i, c));
+                positions->extremes[i] = fmax(positions->extremes[i], size);
+            }
+        }
+    }
+    return KPCA_OK;
+}
+
+static kpca_view weighted_copy(kpca_arena *arena, const kpca_calibration *calibration, kpca_view x)
+{
+    const kpca_matrix copy = kpca_arena_copy(arena, x);
+    for (size_t c = 0; c < copy.cols; c++) {
+        cblas_dscal((int)copy.rows, kpca_column(&calibration->units, KPCA_METRIC)[c],
+                    kpca_column(&copy, c), 1);
+    }
+    return kpca_view_of(&copy);
+}
+
+static kpca_status run_search(position_search *search, kpca_arena *arena, bool for_intervals,
+                              bool for_novelty, const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_calibration *calibration = search->calibration;
+    kpca_positions *positions = search->positions;
+    const size_t rows = positions->x.rows;
+    if (for_intervals) {
+        positions->gaps = kpca_arena_doubles(arena, rows);
+        search->weighted_x = weighted_copy(arena, calibration, positions->x);
+        search->weighted_reference =
+            weighted_copy(arena, calibration, kpca_view_of(&calibration->reference));
+    }
+    if (for_novelty) {
+        positions->distances = kpca_arena_doubles(arena, rows);
+        positions->extremes = kpca_arena_doubles(arena, rows);
+    }
+    search->scratch = kpca_arena_matrix(arena, calibration->reference.rows, runtime->threads);
+    return arena->failed ? kpca_out_of_memory(err)
+                         : kpca_parallel_ranges(runtime, rows, TASK_ROWS, locate_rows, search, err);
+}
+
+static kpca_matrix standardized(kpca_arena *arena, const kpca_calibration *calibration, kpca_view x)
+{
+    kpca_matrix copy = kpca_arena_copy(arena, x);
+    if (copy.data) {
+        kpca_apply_scaling(&calibration->units, &copy);
+    }
+    return copy;
+}
+
+kpca_status kpca_find_positions(kpca_positions *positions, kpca_arena *arena,
+                                const kpca_calibration *calibration, kpca_view x, bool for_intervals,
+                                bool for_novelty, const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_matrix z = standardized(arena, calibration, x);
+    *positions = (kpca_positions){.x = kpca_view_of(&z)};
+    position_search search = {.calibration = calibration, .positions = positions};
+    return run_search(&search, arena, for_intervals, for_novelty, runtime, err);
+}
+
+/* Each measure is 0 for a usual training row and 1 for an unusual one. The distance notices odd
+ * combinations, and the extreme notices one odd input among many. */
+static double novelty_score(const kpca_calibration *calibration, const kpca_positions *positions,
+                            size_t i)
+{
+    const double *levels = calibration->levels.data;
+    const double distance = (positions->distances[i] - levels[KPCA_USUAL_DISTANCE]) /
+                            fmax(levels[KPCA_HIGH_DISTANCE] - levels[KPCA_USUAL_DISTANCE], 0.01);
+    const double extreme = (positions->extremes[i] - levels[KPCA_USUAL_EXTREME]) /
+                           fmax(levels[KPCA_HIGH_EXTREME] - levels[KPCA_USUAL_EXTREME], 0.5);
+    return fmax(distance, extreme);
+}
+
+double kpca_novelty_p_value(const kpca_calibration *calibration, const kpca_positions *positions,
+                            size_t i)
+{
+    const size_t m = calibration->novelty.rows;
+    const double score = novelty_score(calibration, positions, i) - 1e-9; /* Ties count. */
+    return (double)(1 + m - kpca_count_below(calibration->novelty.data, m, score)) /
+           (double)(m + 1);
+}
+
+/* A new row has no part in the mean and sd that standardize it. This takes a training row's part
+ * out: its distance from the others' mean, over the others' sd. */
+static void standardize_as_if_new(kpca_matrix *z, size_t training_rows)
+{
+    const double n = (double)training_rows;
+    for (size_t k = 0; k < z->rows * z->cols; k++) {
+        const double variance = n / (n - 1) * (1 - z->data[k] * z->data[k] / (n - 1));
+        z->data[k] *= n / (n - 1) / sqrt(fmax(variance, 0.25));
+    }
+}
+
+static double quantile_of(const double *values, size_t n, double level, double *scratch)
+{
+    kpca_view_copy_to(kpca_view_of_vector(values, n), scratch, n);
+    return kpca_select(scratch, n, (size_t)(level * (double)(n - 1) + 0.5));
+}
+
+static kpca_status rank_novelty(kpca_calibration *calibration, const kpca_positions *positions,
+                                kpca_error *err)
+{
+    const size_t m = positions->x.rows;
+    kpca_status status = kpca_matrix_new(&calibration->levels, KPCA_LEVELS, 1, err);
+    if (status == KPCA_OK) {
+        status = kpca_matrix_new(&calibration->novelty, m, 1, err);
+    }
+    if (status != KPCA_OK) {
+        return status;
+    }
+    double *levels = calibration->levels.data;
+    double *scores = calibration->novelty.data;
+    levels[KPCA_USUAL_DISTANCE] = quantile_of(positions->distances, m, 0.5, scores);
+    levels[KPCA_HIGH_DISTANCE] = quantile_of(positions->distances, m, 0.97, scores);
+    levels[KPCA_USUAL_EXTREME] = quantile_of(positions->extremes, m, 0.5, scores);
+    levels[KPCA_HIGH_EXTREME] = quantile_of(positions->extremes, m, 0.97, scores);
+    levels[KPCA_EDGE] = quantile_of(positions->gaps, m, 0.99, scores);
+    levels[KPCA_RADIUS] =
+        cblas_dnrm2((int)calibration->units.rows, kpca_column(&calibration->units, KPCA_METRIC), 1);
+    for (size_t i = 0; i < m; i++) {
+        scores[i] = novelty_score(calibration, positions, i);
+    }
+    (void)kpca_sort(scores, m);
+    return KPCA_OK;
+}
+
+static kpca_status set_units(kpca_calibration *calibration, const kpca_calibration_rows *rows,
+                             kpca_error *err)
+{
+    kpca_matrix *units = &calibration->units;
+    const kpca_view x = rows->x;
+    const kpca_status status = kpca_matrix_new(units, x.cols, KPCA_UNIT_COLUMNS, err);
+    if (status == KPCA_OK) {
+        kpca_fit_scaling(units, x, true);
+    }
+    for (size_t c = 0; c < units->rows; c++) {
+        const size_t values = kpca_count_values(kpca_view_column(x, c), x.rows, 3);
+        kpca_column(units, KPCA_METRIC)[c] = values > 1 ? rows->metric[c] : 0;
+        kpca_column(units, KPCA_CONTINUOUS)[c] = values > 2;
+    }
+    return status;
+}
+
+/* The rows that have a prediction for every target. */
+static kpca_row_list predicted_rows(kpca_arena *arena, kpca_view left_out, size_t n)
+{
+    size_t *rows = kpca_arena_indices(arena, n);
+    size_t count = 0;
+    for (size_t i = 0; rows && i < n; i++) {
+        if (left_out.cols == 0 || kpca_view_is_finite(kpca_view_rows(left_out, i, 1))) {
+            rows[count++] = i;
+        }
+    }
+    return (kpca_row_list){rows, count};
+}
+
+static const size_t *units_of(kpca_arena *arena, const size_t *units, kpca_row_list list)
+{
+    size_t *listed = kpca_arena_indices(arena, list.count);
+    for (size_t i = 0; listed && i < list.count; i++) {
+        listed[i] = units ? units[list.rows[i]] : list.rows[i];
+    }
+    return listed;
+}
+
+static size_t affordable(size_t cells, size_t columns, size_t least, size_t most)
+{
+    return kpca_min(most, kpca_max(least, cells / columns));
+}
+
+static kpca_status calibrate(kpca_calibration *calibration, const kpca_calibration_rows *rows,
+                             kpca_arena *arena, const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_view x = rows->x;
+    const kpca_row_list reference = kpca_draw_rows(
+        arena, (kpca_row_list){kpca_arena_range(arena, x.rows), x.rows},
+        affordable(REFERENCE_CELLS, x.cols, LEAST_REFERENCE_ROWS, REFERENCE_ROWS), rows->seed);
+    const kpca_row_list ranked =
+        kpca_draw_rows(arena, predicted_rows(arena, rows->left_out, x.rows),
+                       affordable(RANKED_CELLS, x.cols, LEAST_RANKED_ROWS, RANKED_ROWS), rows->seed);
+    kpca_matrix z = kpca_arena_gather(arena, x, ranked.rows, ranked.count);
+    const kpca_matrix y = kpca_arena_gather(arena, rows->y, ranked.rows, ranked.count);
+    const kpca_matrix left_out = kpca_arena_gather(arena, rows->left_out, ranked.rows, ranked.count);
+    kpca_positions positions = {.x = kpca_view_of(&z)};
+    position_search search = {.calibration = calibration,
+                              .positions = &positions,
+                              .reference_units = units_of(arena, rows->units, reference),
+                              .units = units_of(arena, rows->units, ranked)};
+    kpca_status status = kpca_arena_status(arena, err);
+    if (status != KPCA_OK || ranked.count == 0) {
+        return status;
+    }
+    status = set_units(calibration, rows, err);
+    if (status == KPCA_OK) {
+        status =
+            kpca_matrix_gather(&calibration->reference, x, reference.rows, reference.count, err);
+    }
+    if (status == KPCA_OK) {
+        kpca_apply_scaling(&calibration->units, &calibration->reference);
+        kpca_apply_scaling(&calibration->units, &z);
+        standardize_as_if_new(&z, x.rows);
+        status = run_search(&search, arena, true, true, runtime, err);
+    }
+    if (status == KPCA_OK) {
+        status = rank_novelty(calibration, &positions, err);
+    }
+    if (status == KPCA_OK && y.cols > 0) {
+        const double tuned = rows->tuned * (double)ranked.count / (double)x.rows;
+        status = kpca_calibrate_intervals(calibration, &positions, kpca_view_of(&y),
+                                          kpca_view_of(&left_out), tuned, err);
+    }
+    return status;
+}
+
+kpca_status kpca_calibrate(kpca_calibration *calibration, const kpca_calibration_rows *rows,
+                           const kpca_runtime *runtime, kpca_error *err)
+{
+    *calibration = (kpca_calibration){0};
+    kpca_arena arena = {0};
+    const kpca_status status = calibrate(calibration, rows, &arena, runtime, err);
+    kpca_arena_free(&arena);
+    return status;
+}
+
+void kpca_calibration_free(kpca_calibration *calibration)
+{
+    kpca_matrix_free(&calibration->units);
+    kpca_matrix_free(&calibration->reference);
+    kpca_matrix_free(&calibration->levels);
+    kpca_matrix_free(&calibration->novelty);
+    kpca_matrix_free(&calibration->factors);
+    kpca_matrix_free(&calibration->residuals);
+    kpca_matrix_free(&calibration->spreads);
+}
+
+bool kpca_calibration_is_valid(const kpca_calibration *calibration, size_t inputs,
+                               size_t numeric_targets)
+{
+    const kpca_view factors = kpca_view_of(&calibration->factors);
+    const bool novelty = kpca_has_shape(&calibration->units, inputs, KPCA_UNIT_COLUMNS) &&
+                         calibration->reference.cols == inputs &&
+                         kpca_has_shape(&calibration->levels, KPCA_LEVELS, 1) &&
+                         calibration->novelty.cols == 1;
+    if (!novelty || numeric_targets == 0) {
+        return novelty;
+    }
+    return factors.cols == KPCA_FACTOR_COLUMNS && calibration->residuals.cols == numeric_targets &&
+           kpca_has_shape(&calibration->spreads, numeric_targets, KPCA_SUMMARY_COLUMNS) &&
+           kpca_view_holds_indices(kpca_view_cols(factors, KPCA_FACTOR_FEATURE, 1), inputs + 2);
+}

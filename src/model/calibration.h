@@ -1,0 +1,102 @@
+/* How far a prediction can be trusted: its interval, and how novel its row is. Both rank a new row
+ * among training rows that were left out, so they need nothing of the estimator but its residuals,
+ * and serve every model. */
+#ifndef KPCA_MODEL_CALIBRATION_H
+#define KPCA_MODEL_CALIBRATION_H
+
+#include "base/arena.h"
+#include "base/runtime.h"
+
+enum {
+    KPCA_KNOTS = 5
+};
+
+/* The columns of `units`, after the shift and the divisor that standardize an input. */
+enum {
+    KPCA_METRIC = 2, /* Its weight in the kernel's distances. */
+    KPCA_CONTINUOUS, /* 1 if it has more than two values. */
+    KPCA_UNIT_COLUMNS
+};
+
+/* The entries of `levels`. */
+enum {
+    KPCA_USUAL_DISTANCE, /* Medians and high quantiles over the training rows, of the distance to */
+    KPCA_HIGH_DISTANCE,  /* the neighbours and of the largest standardized input. */
+    KPCA_USUAL_EXTREME,
+    KPCA_HIGH_EXTREME,
+    KPCA_EDGE,   /* In the kernel's metric: the gap to a neighbour past which a row is remote, */
+    KPCA_RADIUS, /* and the typical distance of a row from the center. */
+    KPCA_LEVELS
+};
+
+/* The columns of a factor of the noise scale, which is piecewise linear in one feature. */
+enum {
+    KPCA_FACTOR_TARGET,
+    KPCA_FACTOR_FEATURE, /* The gap to the nearest row, the prediction, or 2 plus an input. */
+    KPCA_FACTOR_KNOTS,
+    KPCA_FACTOR_VALUES = KPCA_FACTOR_KNOTS + KPCA_KNOTS,
+    KPCA_FACTOR_COLUMNS = KPCA_FACTOR_VALUES + KPCA_KNOTS
+};
+
+/* Absent if it has no reference rows. Inputs here are filled, and flagged, but not yet scaled. */
+typedef struct {
+    kpca_matrix units;     /* q x 4 */
+    kpca_matrix reference; /* Some training rows, standardized. */
+    kpca_matrix levels;    /* 6 x 1 */
+    kpca_matrix novelty;   /* The training rows' novelty scores, ascending. */
+
+    /* Empty unless the targets are numbers. */
+    kpca_matrix factors;
+    kpca_matrix residuals; /* |residual| / noise scale, ascending, a column for each target. */
+    kpca_matrix spreads;   /* Each target's mean, sd, lowest and highest value, a row for each. */
+} kpca_calibration;
+
+typedef struct {
+    kpca_view x;           /* The training rows, filled. */
+    const double *metric;  /* For each of its columns, its weight per sd in the kernel. */
+    const size_t *units;   /* Rows with one value were left out together. NULL: one at a time. */
+    kpca_view y, left_out; /* Numeric targets, or no columns, and NaN or their predictions. */
+    double tuned;          /* How many parameters were tuned on those same predictions. */
+    uint64_t seed;
+} kpca_calibration_rows;
+
+/* The caller frees the calibration, whatever the outcome. */
+kpca_status kpca_calibrate(kpca_calibration *calibration, const kpca_calibration_rows *rows,
+                           const kpca_runtime *runtime, kpca_error *err);
+void kpca_calibration_free(kpca_calibration *calibration);
+
+/* Whether a calibration from a file fits together. */
+bool kpca_calibration_is_valid(const kpca_calibration *calibration, size_t inputs,
+                               size_t numeric_targets);
+
+/* Where rows stand among the reference rows. */
+typedef struct {
+    kpca_view x;       /* Standardized. */
+    double *gaps;      /* To the nearest row, in the kernel's metric. */
+    double *distances; /* To the nearest few, with every input counting alike. */
+    double *extremes;  /* The largest standardized input. */
+} kpca_positions;
+
+/* For filled rows. It finds the gaps, the other two, or all. */
+kpca_status kpca_find_positions(kpca_positions *positions, kpca_arena *arena,
+                                const kpca_calibration *calibration, kpca_view x, bool for_intervals,
+                                bool for_novelty, const kpca_runtime *runtime, kpca_error *err);
+
+/* The share of the training rows that are as novel as row i, or more. */
+double kpca_novelty_p_value(const kpca_calibration *calibration, const kpca_positions *positions,
+                            size_t i);
+
+/* ---- Intervals (intervals.c). ---- */
+
+/* Sets the factors, the residuals and the spreads, from rows that all have predictions. */
+kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_positions *positions,
+                                     kpca_view y, kpca_view left_out, double tuned,
+                                     kpca_error *err);
+
+/* KPCA_ERR_INPUT if there were too few rows for this level. */
+kpca_status kpca_check_level(const kpca_calibration *calibration, double level, kpca_error *err);
+
+double kpca_half_width(const kpca_calibration *calibration, const kpca_positions *positions,
+                       size_t i, size_t target, double prediction, double level);
+
+#endif

@@ -1,0 +1,309 @@
+/* Conformal intervals. The size of the left-out residuals is modelled as a product of a few smooth
+ * factors, each in one feature of the row. The half-width is that noise scale times a quantile of
+ * the residuals over their scales, and grows further for a row that is remote from the data. */
+#include "base/statistics.h"
+#include "model/calibration.h"
+#include "model/input_map.h"
+
+#include <math.h>
+
+enum {
+    GAP_FEATURE,
+    PREDICTION_FEATURE,
+    FIRST_INPUT_FEATURE
+};
+
+enum {
+    MOST_FACTORS = 12,  /* For each target. */
+    MOST_FEATURES = 40, /* Of a wide table, those that go best with the residuals' size. */
+    ROWS_PER_FACTOR = 40
+};
+
+static const double prior_rows = 4;      /* A knot's value starts from this many rows at 1. */
+static const double largest_ratio = 8;   /* One wild residual must not make a factor. */
+static const double dispersion = 0.7;    /* The variance of |e| / E|e|: 0.57 if e is normal. */
+static const double smallest_scale = 0.1; /* Of the mean scale. */
+
+typedef struct {
+    size_t feature;
+    double knots[KPCA_KNOTS], values[KPCA_KNOTS];
+} factor;
+
+/* A value lies this share of the way from knot `index` to the next. */
+typedef struct {
+    size_t index;
+    double share;
+} place;
+
+static place locate(const double knots[KPCA_KNOTS], double value)
+{
+    size_t k = 0;
+    while (k + 2 < KPCA_KNOTS && value > knots[k + 1]) {
+        k++;
+    }
+    const double span = knots[k + 1] - knots[k];
+    const double share = span > 0 ? (value - knots[k]) / span : value > knots[k];
+    return (place){k, fmin(1, fmax(0, share))};
+}
+
+static double evaluate(const factor *f, double value)
+{
+    const place at = locate(f->knots, value);
+    return (1 - at.share) * f->values[at.index] + at.share * f->values[at.index + 1];
+}
+
+typedef struct {
+    size_t rows;
+    const kpca_positions *positions;
+    const double *predictions;
+    double *sizes;  /* |residual| */
+    double *scales; /* The product of the factors so far. */
+    double *ratios; /* sizes / scales, over their mean */
+    double *scratch;
+} scale_fit;
+
+static const double *feature_column(const scale_fit *fit, size_t feature)
+{
+    if (feature >= FIRST_INPUT_FEATURE) {
+        return kpca_view_column(fit->positions->x, feature - FIRST_INPUT_FEATURE);
+    }
+    return feature == GAP_FEATURE ? fit->positions->gaps : fit->predictions;
+}
+
+static void update_ratios(const scale_fit *fit)
+{
+    for (size_t i = 0; i < fit->rows; i++) {
+        fit->ratios[i] = fit->sizes[i] / fit->scales[i];
+    }
+    const double mean = kpca_mean(fit->ratios, fit->rows);
+    for (size_t i = 0; i < fit->rows; i++) {
+        fit->ratios[i] = mean > 0 ? fmin(fit->ratios[i] / mean, largest_ratio) : 1;
+    }
+}
+
+/* Knots at the 5%, 27.5%, ..., 95% quantiles. */
+static factor place_knots(const scale_fit *fit, size_t feature)
+{
+    factor f = {.feature = feature};
+    kpca_view_copy_to(kpca_view_of_vector(feature_column(fit, feature), fit->rows), fit->scratch,
+                      fit->rows);
+    for (size_t k = 0; k < KPCA_KNOTS; k++) {
+        const double level = 0.05 + 0.9 * (double)k / (KPCA_KNOTS - 1);
+        f.knots[k] = kpca_select(fit->scratch, fit->rows, (size_t)(level * (double)fit->rows));
+    }
+    return f;
+}
+
+/* Sets each knot's value to the mean ratio around it. Returns the gain in log-likelihood, with the
+ * ratios taken as gamma distributed about the factor. */
+static double fit_factor(const scale_fit *fit, factor *f)
+{
+    const double *feature = feature_column(fit, f->feature);
+    const double mean = kpca_mean(fit->ratios, fit->rows);
+    double weights[KPCA_KNOTS];
+    kpca_set_constant(weights, KPCA_KNOTS, prior_rows);
+    kpca_set_constant(f->values, KPCA_KNOTS, prior_rows);
+    for (size_t i = 0; i < fit->rows; i++) {
+        const place at = locate(f->knots, feature[i]);
+        weights[at.index] += 1 - at.share;
+        weights[at.index + 1] += at.share;
+        f->values[at.index] += (1 - at.share) * fit->ratios[i] / mean;
+        f->values[at.index + 1] += at.share * fit->ratios[i] / mean;
+    }
+    for (size_t k = 0; k < KPCA_KNOTS; k++) {
+        f->values[k] /= weights[k];
+    }
+    double gain = 0;
+    for (size_t i = 0; i < fit->rows; i++) {
+        const double value = evaluate(f, feature[i]);
+        gain += fit->ratios[i] / mean * (1 - 1 / value) - log(value);
+    }
+    return gain / dispersion;
+}
+
+/* Lists the features to try, with their knots, and returns how many. */
+static size_t list_candidates(const scale_fit *fit, factor candidates[MOST_FEATURES])
+{
+    const size_t features = FIRST_INPUT_FEATURE + fit->positions->x.cols;
+    const size_t count = kpca_min(features, MOST_FEATURES);
+    double merits[MOST_FEATURES];
+    kpca_set_constant(merits, count, -1);
+    for (size_t feature = 0; feature < features; feature++) {
+        const double merit =
+            feature < FIRST_INPUT_FEATURE || features == count
+                ? INFINITY
+                : fabs(kpca_correlation(feature_column(fit, feature), fit->ratios, fit->rows));
+        const size_t weakest = kpca_least(merits, count);
+        if (merit > merits[weakest]) {
+            merits[weakest] = merit;
+            candidates[weakest].feature = feature;
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        candidates[k] = place_knots(fit, candidates[k].feature);
+    }
+    return count;
+}
+
+/* Adds the best factor for as long as it gains more than the best of them would by chance. */
+static size_t fit_factors(const scale_fit *fit, factor chosen[MOST_FACTORS])
+{
+    factor candidates[MOST_FEATURES] = {0};
+    kpca_set_constant(fit->scales, fit->rows, 1);
+    update_ratios(fit);
+    const size_t count = list_candidates(fit, candidates);
+    const double by_chance = KPCA_KNOTS / 2.0 + log((double)(fit->positions->x.cols + 2));
+    size_t found = 0;
+    for (; found < kpca_min(MOST_FACTORS, fit->rows / ROWS_PER_FACTOR); found++) {
+        double best_gain = by_chance;
+        for (size_t k = 0; k < count; k++) {
+            const double gain = fit_factor(fit, &candidates[k]);
+            if (gain > best_gain) {
+                best_gain = gain;
+                chosen[found] = candidates[k];
+            }
+        }
+        if (best_gain == by_chance) {
+            break;
+        }
+        const double *feature = feature_column(fit, chosen[found].feature);
+        for (size_t i = 0; i < fit->rows; i++) {
+            fit->scales[i] *= evaluate(&chosen[found], feature[i]);
+        }
+        update_ratios(fit);
+    }
+    return found;
+}
+
+/* A factor's entries are a column here, and a row of the calibration's. */
+static void store_factor(double *entries, size_t target, const factor *f)
+{
+    entries[KPCA_FACTOR_TARGET] = (double)target;
+    entries[KPCA_FACTOR_FEATURE] = (double)f->feature;
+    for (size_t k = 0; k < KPCA_KNOTS; k++) {
+        entries[KPCA_FACTOR_KNOTS + k] = f->knots[k];
+        entries[KPCA_FACTOR_VALUES + k] = f->values[k];
+    }
+}
+
+static factor load_factor(kpca_view factors, size_t row)
+{
+    factor f = {.feature = (size_t)kpca_view_at(factors, row, KPCA_FACTOR_FEATURE)};
+    for (size_t k = 0; k < KPCA_KNOTS; k++) {
+        f.knots[k] = kpca_view_at(factors, row, KPCA_FACTOR_KNOTS + k);
+        f.values[k] = kpca_view_at(factors, row, KPCA_FACTOR_VALUES + k);
+    }
+    return f;
+}
+
+static void describe_target(kpca_matrix *spreads, size_t target, const double *y, size_t n)
+{
+    kpca_column(spreads, KPCA_MEAN)[target] = kpca_mean(y, n);
+    kpca_column(spreads, KPCA_SD)[target] = kpca_sd(y, n);
+    kpca_extremes(y, n, &kpca_column(spreads, KPCA_LOWEST)[target],
+                  &kpca_column(spreads, KPCA_HIGHEST)[target]);
+}
+
+kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_positions *positions,
+                                     kpca_view y, kpca_view left_out, double tuned, kpca_error *err)
+{
+    const size_t m = y.rows;
+    kpca_arena arena = {0};
+    const kpca_matrix work = kpca_arena_matrix(&arena, m, 3);
+    const kpca_matrix stored = kpca_arena_matrix(&arena, KPCA_FACTOR_COLUMNS, MOST_FACTORS * y.cols);
+    kpca_status status = arena.failed ? kpca_out_of_memory(err)
+                                      : kpca_matrix_new(&calibration->residuals, m, y.cols, err);
+    if (status == KPCA_OK) {
+        status = kpca_matrix_new(&calibration->spreads, y.cols, KPCA_SUMMARY_COLUMNS, err);
+    }
+    size_t total = 0;
+    for (size_t t = 0; status == KPCA_OK && t < y.cols; t++) {
+        const scale_fit fit = {.rows = m,
+                               .positions = positions,
+                               .predictions = kpca_view_column(left_out, t),
+                               .sizes = kpca_column(&calibration->residuals, t),
+                               .scales = kpca_column(&work, 0),
+                               .ratios = kpca_column(&work, 1),
+                               .scratch = kpca_column(&work, 2)};
+        for (size_t i = 0; i < m; i++) {
+            fit.sizes[i] = fabs(kpca_view_at(y, i, t) - fit.predictions[i]);
+        }
+        factor chosen[MOST_FACTORS];
+        const size_t found = fit_factors(&fit, chosen);
+        for (size_t k = 0; k < found; k++) {
+            store_factor(kpca_column(&stored, total++), t, &chosen[k]);
+        }
+        /* The fit and its factors were tuned on these same residuals, which makes them too small. */
+        const double allowance = 1 + 2 * (tuned + (double)(found * KPCA_KNOTS) / 2) / (double)m;
+        for (size_t i = 0; i < m; i++) {
+            fit.sizes[i] *= allowance / fmax(fit.scales[i], smallest_scale);
+        }
+        (void)kpca_sort(fit.sizes, m);
+        describe_target(&calibration->spreads, t, kpca_view_column(y, t), m);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_matrix_transpose(&calibration->factors,
+                                       kpca_view_cols(kpca_view_of(&stored), 0, total), err);
+    }
+    kpca_arena_free(&arena);
+    return status;
+}
+
+/* The ceil((m + 1) level)-th smallest residual bounds a new one with at least that probability. */
+static size_t quantile_rank(const kpca_calibration *calibration, double level)
+{
+    return (size_t)fmax(1, ceil((double)(calibration->residuals.rows + 1) * level - 1e-9));
+}
+
+kpca_status kpca_check_level(const kpca_calibration *calibration, double level, kpca_error *err)
+{
+    const size_t m = calibration->residuals.rows;
+    if (quantile_rank(calibration, level) > m) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "too few rows for an interval at level %g: it needs %.0f rows left out in "
+                         "training, and this model has %zu; ask for a level of at most %g, or fit "
+                         "on more rows",
+                         level, ceil(level / (1 - level) - 1e-9), m,
+                         floor(1e4 * (double)m / (double)(m + 1)) / 1e4);
+    }
+    return KPCA_OK;
+}
+
+static double noise_scale(const kpca_calibration *calibration, const kpca_positions *positions,
+                          size_t i, size_t target, double prediction)
+{
+    const kpca_view factors = kpca_view_of(&calibration->factors);
+    double scale = 1;
+    for (size_t k = 0; k < factors.rows; k++) {
+        if (kpca_view_at(factors, k, KPCA_FACTOR_TARGET) == (double)target) {
+            const factor f = load_factor(factors, k);
+            const double own = f.feature == GAP_FEATURE ? positions->gaps[i] : prediction;
+            scale *= evaluate(&f, f.feature < FIRST_INPUT_FEATURE
+                                      ? own
+                                      : kpca_view_at(positions->x, i,
+                                                     f.feature - FIRST_INPUT_FEATURE));
+        }
+    }
+    return fmax(scale, smallest_scale);
+}
+
+/* No residual speaks for a row that is farther from the data than nearly any training row was. Its
+ * interval grows by two of the target's sd for each radius of the data that it lies beyond that,
+ * and reaches back to the targets' range if the prediction has left it. */
+double kpca_half_width(const kpca_calibration *calibration, const kpca_positions *positions,
+                       size_t i, size_t target, double prediction, double level)
+{
+    const double *levels = calibration->levels.data;
+    const kpca_view spreads = kpca_view_of(&calibration->spreads);
+    const double quantile =
+        kpca_column(&calibration->residuals, target)[quantile_rank(calibration, level) - 1];
+    const double usual = quantile * noise_scale(calibration, positions, i, target, prediction);
+    const double excess = positions->gaps[i] - levels[KPCA_EDGE];
+    if (!(excess > 0 && levels[KPCA_RADIUS] > 0)) {
+        return usual;
+    }
+    const double radii = excess / levels[KPCA_RADIUS];
+    const double overshoot = fmax(0, fmax(prediction - kpca_view_at(spreads, target, KPCA_HIGHEST),
+                                          kpca_view_at(spreads, target, KPCA_LOWEST) - prediction));
+    return usual + 2 * radii * kpca_view_at(spreads, target, KPCA_SD) + fmin(1, radii) * overshoot;
+}
