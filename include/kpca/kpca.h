@@ -63,8 +63,9 @@ typedef enum {
     KPCA_ESTIMATOR_RIDGE = 1     /* Every component, shrunk by lambda / (lambda + rho). */
 } kpca_estimator;
 
-/* Told how far a stage of the work is, from 0 to 1, on the thread that called the library. Return
- * nonzero to cancel: the call then fails with KPCA_ERR_CANCELLED. */
+/* Told how far a stage of the work is, from 0 to 1, on the thread that called the library. It may be
+ * called very often, or not for a minute. Return nonzero to cancel: the call then fails with
+ * KPCA_ERR_CANCELLED. */
 typedef int (*kpca_progress_fn)(void *listener, const char *stage, double done);
 
 /* Start from kpca_options_init, then set what you need. */

@@ -6,11 +6,6 @@
 
 #include <stdbool.h>
 
-/* `stage` is a string literal such as "choosing the width"; `done` runs from 0 to 1 within it.
- * Called only on the thread that started the work, perhaps very often, perhaps not for a minute.
- * Returns nonzero to cancel the work, and is then not called again. */
-typedef int (*kpca_progress_fn)(void *listener, const char *stage, double done);
-
 typedef struct kpca_call kpca_call;
 
 typedef struct {
