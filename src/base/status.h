@@ -10,7 +10,7 @@
 void kpca_set_message(kpca_error *err, const char *format, ...) KPCA_PRINTF(2);
 
 /* Sets the message and has the value `status`; a macro so that analyzers see that value. */
-#define kpca_fail(err, status, ...) (kpca_set_message(err, __VA_ARGS__), (status))
+#define kpca_fail(err, status, ...) (kpca_set_message(err, __VA_ARGS__), (kpca_status)(status))
 
 static inline kpca_status kpca_out_of_memory(kpca_error *err)
 {

@@ -115,8 +115,9 @@ static kpca_matrix standardized(kpca_arena *arena, const kpca_calibration *calib
 }
 
 kpca_status kpca_find_positions(kpca_positions *positions, kpca_arena *arena,
-                                const kpca_calibration *calibration, kpca_view x, bool for_intervals,
-                                bool for_novelty, const kpca_runtime *runtime, kpca_error *err)
+                                const kpca_calibration *calibration, kpca_view x,
+                                bool for_intervals, bool for_novelty, const kpca_runtime *runtime,
+                                kpca_error *err)
 {
     const kpca_matrix z = standardized(arena, calibration, x);
     *positions = (kpca_positions){.x = kpca_view_of(&z)};
@@ -241,12 +242,13 @@ static kpca_status calibrate(kpca_calibration *calibration, const kpca_calibrati
     const kpca_row_list reference = kpca_draw_rows(
         arena, (kpca_row_list){kpca_arena_range(arena, x.rows), x.rows},
         affordable(REFERENCE_CELLS, x.cols, LEAST_REFERENCE_ROWS, REFERENCE_ROWS), rows->seed);
-    const kpca_row_list ranked =
-        kpca_draw_rows(arena, predicted_rows(arena, rows->left_out, x.rows),
-                       affordable(RANKED_CELLS, x.cols, LEAST_RANKED_ROWS, RANKED_ROWS), rows->seed);
+    const kpca_row_list ranked = kpca_draw_rows(
+        arena, predicted_rows(arena, rows->left_out, x.rows),
+        affordable(RANKED_CELLS, x.cols, LEAST_RANKED_ROWS, RANKED_ROWS), rows->seed);
     kpca_matrix z = kpca_arena_gather(arena, x, ranked.rows, ranked.count);
     const kpca_matrix y = kpca_arena_gather(arena, rows->y, ranked.rows, ranked.count);
-    const kpca_matrix left_out = kpca_arena_gather(arena, rows->left_out, ranked.rows, ranked.count);
+    const kpca_matrix left_out =
+        kpca_arena_gather(arena, rows->left_out, ranked.rows, ranked.count);
     kpca_positions positions = {.x = kpca_view_of(&z)};
     position_search search = {.calibration = calibration,
                               .positions = &positions,

@@ -79,8 +79,9 @@ typedef struct {
 
 /* For filled rows. It finds the gaps, the other two, or all. */
 kpca_status kpca_find_positions(kpca_positions *positions, kpca_arena *arena,
-                                const kpca_calibration *calibration, kpca_view x, bool for_intervals,
-                                bool for_novelty, const kpca_runtime *runtime, kpca_error *err);
+                                const kpca_calibration *calibration, kpca_view x,
+                                bool for_intervals, bool for_novelty, const kpca_runtime *runtime,
+                                kpca_error *err);
 
 /* The share of the training rows that are as novel as row i, or more. */
 double kpca_novelty_p_value(const kpca_calibration *calibration, const kpca_positions *positions,

@@ -58,10 +58,11 @@ kpca_status kpca_columns_from_data(kpca_columns *columns, const kpca_data *data,
                            "out of memory, or a name is not UTF-8; free some, or check the names")
                : kpca_columns_from_json(columns, root.value, err);
     if (status == KPCA_ERR_INPUT || (status == KPCA_OK && columns->width != data->cols)) {
-        status = kpca_fail(err, KPCA_ERR_USAGE,
-                           "the inputs do not describe x's %zu columns; give each a valid kind, and "
-                           "count one column for each level of a category",
-                           data->cols);
+        status =
+            kpca_fail(err, KPCA_ERR_USAGE,
+                      "the inputs do not describe x's %zu columns; give each a valid kind, and "
+                      "count one column for each level of a category",
+                      data->cols);
     }
     json_decref(root.value);
     return status;
@@ -70,9 +71,8 @@ kpca_status kpca_columns_from_data(kpca_columns *columns, const kpca_data *data,
 static bool read_column(const json_t *json, size_t first, kpca_input_span *span)
 {
     const char *kind = json_string_value(json_object_get(json, "kind"));
-    *span = (kpca_input_span){.name = json_string_value(json_object_get(json, "name")),
-                              .first = first,
-                              .width = 1};
+    *span = (kpca_input_span){
+        .name = json_string_value(json_object_get(json, "name")), .first = first, .width = 1};
     while (kind && (size_t)span->kind < KINDS && strcmp(kind, kind_names[span->kind]) != 0) {
         span->kind++;
     }

@@ -113,7 +113,8 @@ static kpca_status estimate_precision(kpca_input_map *map, kpca_view x, kpca_err
     if (status == KPCA_OK) {
         double *precision = map->precision.data;
         for (size_t c = 0; c < x.cols; c++) {
-            kpca_add_constant(kpca_column(&z, c), z.rows, -kpca_column(&map->summary, KPCA_MEAN)[c]);
+            kpca_add_constant(kpca_column(&z, c), z.rows,
+                              -kpca_column(&map->summary, KPCA_MEAN)[c]);
             cblas_dscal((int)z.rows, 1 / unit_of(map, c), kpca_column(&z, c), 1);
             precision[c * (x.cols + 1)] = fmin(0.1, fmax(1e-3, p / (double)z.rows));
         }
@@ -167,8 +168,9 @@ static kpca_status choose_flags(kpca_input_map *map, kpca_view x, kpca_view y, b
             c += (size_t)kpca_column(&map->categories, 1)[category++] - 1;
         }
     }
-    return arena->failed ? kpca_out_of_memory(err)
-                         : kpca_matrix_copy(&map->flagged, kpca_view_of_vector(flagged, count), err);
+    return arena->failed
+               ? kpca_out_of_memory(err)
+               : kpca_matrix_copy(&map->flagged, kpca_view_of_vector(flagged, count), err);
 }
 
 kpca_status kpca_fit_imputation(kpca_input_map *map, kpca_view x, kpca_view y, bool flag_all,

@@ -31,7 +31,7 @@ static void summarize(kpca_matrix *summary, kpca_view x, double *present)
         size_t count = 0;
         for (size_t i = 0; i < x.rows; i++) {
             present[count] = kpca_view_at(x, i, c);
-            count += !isnan(present[count]);
+            count += isnan(present[count]) ? 0 : 1;
         }
         if (count > 0) {
             kpca_column(summary, KPCA_MEAN)[c] = kpca_mean(present, count);
@@ -117,13 +117,13 @@ bool kpca_map_is_valid(const kpca_input_map *map)
     const size_t q = map->scaling.rows;
     const size_t p = kpca_map_inputs(map);
     const size_t rotated = kpca_is_empty(&map->axes) ? q : map->axes.cols;
-    const bool shapes =
-        q > map->flagged.rows && map->scaling.cols == 2 &&
-        is_absent_or(&map->summary, p, KPCA_SUMMARY_COLUMNS) &&
-        is_absent_or(&map->categories, map->categories.rows, 2) &&
-        is_absent_or(&map->precision, p, p) && is_absent_or(&map->flagged, map->flagged.rows, 1) &&
-        is_absent_or(&map->warp, q, 3) && is_absent_or(&map->axes, q, rotated) &&
-        is_absent_or(&map->stretch, map->stretch.rows, KPCA_STRETCH_COLUMNS);
+    const bool shapes = q > map->flagged.rows && map->scaling.cols == 2 &&
+                        is_absent_or(&map->summary, p, KPCA_SUMMARY_COLUMNS) &&
+                        is_absent_or(&map->categories, map->categories.rows, 2) &&
+                        is_absent_or(&map->precision, p, p) &&
+                        is_absent_or(&map->flagged, map->flagged.rows, 1) &&
+                        is_absent_or(&map->warp, q, 3) && is_absent_or(&map->axes, q, rotated) &&
+                        is_absent_or(&map->stretch, map->stretch.rows, KPCA_STRETCH_COLUMNS);
     const bool needs_summary = map->imputes || map->categories.rows > 0;
     const kpca_view sources = {map->stretch.data, map->stretch.rows, 1, map->stretch.rows};
     return shapes && (map->summary.rows == p || !needs_summary) &&
@@ -200,8 +200,8 @@ kpca_status kpca_map_apply(const kpca_input_map *map, kpca_view x, kpca_matrix *
     }
     if (status == KPCA_OK && !kpca_is_empty(&map->axes)) {
         kpca_matrix before = *out;
-        status =
-            kpca_matrix_product(out, KPCA_A_B, kpca_view_of(&before), kpca_view_of(&map->axes), err);
+        status = kpca_matrix_product(out, KPCA_A_B, kpca_view_of(&before), kpca_view_of(&map->axes),
+                                     err);
         kpca_matrix_free(&before);
     }
     if (status == KPCA_OK && !kpca_is_empty(&map->stretch)) {

@@ -19,9 +19,9 @@ enum {
     ROWS_PER_FACTOR = 40
 };
 
-static const double prior_rows = 4;      /* A knot's value starts from this many rows at 1. */
-static const double largest_ratio = 8;   /* One wild residual must not make a factor. */
-static const double dispersion = 0.7;    /* The variance of |e| / E|e|: 0.57 if e is normal. */
+static const double prior_rows = 4;       /* A knot's value starts from this many rows at 1. */
+static const double largest_ratio = 8;    /* One wild residual must not make a factor. */
+static const double dispersion = 0.7;     /* The variance of |e| / E|e|: 0.57 if e is normal. */
 static const double smallest_scale = 0.1; /* Of the mean scale. */
 
 typedef struct {
@@ -210,7 +210,8 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_p
     const size_t m = y.rows;
     kpca_arena arena = {0};
     const kpca_matrix work = kpca_arena_matrix(&arena, m, 3);
-    const kpca_matrix stored = kpca_arena_matrix(&arena, KPCA_FACTOR_COLUMNS, MOST_FACTORS * y.cols);
+    const kpca_matrix stored =
+        kpca_arena_matrix(&arena, KPCA_FACTOR_COLUMNS, MOST_FACTORS * y.cols);
     kpca_status status = arena.failed ? kpca_out_of_memory(err)
                                       : kpca_matrix_new(&calibration->residuals, m, y.cols, err);
     if (status == KPCA_OK) {
@@ -233,7 +234,8 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_p
         for (size_t k = 0; k < found; k++) {
             store_factor(kpca_column(&stored, total++), t, &chosen[k]);
         }
-        /* The fit and its factors were tuned on these same residuals, which makes them too small. */
+        /* The fit and its factors were tuned on these same residuals, which makes them too small.
+         */
         const double allowance = 1 + 2 * (tuned + (double)(found * KPCA_KNOTS) / 2) / (double)m;
         for (size_t i = 0; i < m; i++) {
             fit.sizes[i] *= allowance / fmax(fit.scales[i], smallest_scale);
@@ -278,10 +280,10 @@ static double noise_scale(const kpca_calibration *calibration, const kpca_positi
         if (kpca_view_at(factors, k, KPCA_FACTOR_TARGET) == (double)target) {
             const factor f = load_factor(factors, k);
             const double own = f.feature == GAP_FEATURE ? positions->gaps[i] : prediction;
-            scale *= evaluate(&f, f.feature < FIRST_INPUT_FEATURE
-                                      ? own
-                                      : kpca_view_at(positions->x, i,
-                                                     f.feature - FIRST_INPUT_FEATURE));
+            scale *=
+                evaluate(&f, f.feature < FIRST_INPUT_FEATURE
+                                 ? own
+                                 : kpca_view_at(positions->x, i, f.feature - FIRST_INPUT_FEATURE));
         }
     }
     return fmax(scale, smallest_scale);

@@ -112,8 +112,9 @@ kpca_status kpca_model_intervals(const kpca_model *model, kpca_view x, kpca_view
     for (size_t t = 0; status == KPCA_OK && t < predictions.cols; t++) {
         for (size_t i = 0; i < x.rows; i++) {
             const double middle = kpca_view_at(predictions, i, t);
-            const double half = kpca_view_at(spreads, i, t) +
-                                kpca_half_width(&model->calibration, &positions, i, t, middle, level);
+            const double half =
+                kpca_view_at(spreads, i, t) +
+                kpca_half_width(&model->calibration, &positions, i, t, middle, level);
             /* On a log scale the mean is not the middle, and must still lie inside. */
             const double mean =
                 kpca_decode_prediction(model->targets, middle, model->mean_factors.data[t]);

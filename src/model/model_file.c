@@ -186,7 +186,8 @@ static kpca_status read_basis_columns(header_reader *reader, kpca_model *model, 
     const bool linear = basis->kernel.type == KPCA_KERNEL_LINEAR;
     for (size_t j = 0; !kpca_basis_has_anchors(&basis->kernel) && j < basis->count; j++) {
         basis->index[j] = count_of(reader, json_array_get(columns, j), key);
-        require(reader, linear ? basis->index[j] == j : basis->index[j] < model->columns.width, key);
+        require(reader, linear ? basis->index[j] == j : basis->index[j] < model->columns.width,
+                key);
     }
     return KPCA_OK;
 }
@@ -259,9 +260,8 @@ static bool predictor_is_valid(const kpca_model *model)
 static bool is_valid(const kpca_model *model)
 {
     const size_t numeric_targets = model->targets.classes == 0 ? model->targets.count : 0;
-    return kpca_map_is_valid(&model->map) &&
-           kpca_map_inputs(&model->map) == model->columns.width && embedding_is_valid(model) &&
-           predictor_is_valid(model) &&
+    return kpca_map_is_valid(&model->map) && kpca_map_inputs(&model->map) == model->columns.width &&
+           embedding_is_valid(model) && predictor_is_valid(model) &&
            (kpca_is_empty(&model->calibration.reference) ||
             kpca_calibration_is_valid(&model->calibration, model->map.scaling.rows,
                                       numeric_targets));
@@ -277,9 +277,8 @@ kpca_status kpca_model_read(void *model, const kpca_array_file *file, kpca_error
                                     : read_version2(&reader, model, file, err);
     }
     if (status == KPCA_OK && !reader.wrong) {
-        status = is_valid(model)
-                     ? read_basis_columns(&reader, model, err)
-                     : kpca_fail(err, KPCA_ERR_INPUT, "its arrays do not fit together");
+        status = is_valid(model) ? read_basis_columns(&reader, model, err)
+                                 : kpca_fail(err, KPCA_ERR_INPUT, "its arrays do not fit together");
     }
     if (status == KPCA_OK && reader.wrong) {
         return kpca_fail(err, KPCA_ERR_INPUT, "its header has no valid \"%s\"", reader.wrong);

@@ -64,13 +64,13 @@ kpca_dimension kpca_find_dimension(const kpca_sweep *sweep, size_t target, kpca_
     const size_t best = least <= cap ? least : 0;
     const double allowance = 1 + relative_standard_error(sweep, target, best);
 
-    kpca_dimension dimension = {
-        .best = best,
-        .low = best,
-        .high = best,
-        .two_component = choose_by_two_components(sweep, target),
-        .upper_error = kpca_sweep_rmse(sweep, target, criterion, best) * sqrt(allowance),
-        .error_past_cap = NAN};
+    kpca_dimension dimension = {.best = best,
+                                .low = best,
+                                .high = best,
+                                .two_component = choose_by_two_components(sweep, target),
+                                .upper_error = kpca_sweep_rmse(sweep, target, criterion, best) *
+                                               sqrt(allowance),
+                                .error_past_cap = NAN};
     for (size_t d = 0; d <= cap; d++) {
         if (squares[d] <= squares[best] * allowance) {
             dimension.low = kpca_min(dimension.low, d);

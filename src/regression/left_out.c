@@ -89,7 +89,8 @@ typedef struct group_visit {
     const kpca_grouping *grouping;
     size_t columns;
     bool in_blocks; /* The groups are single rows, and may be shown many at once. */
-    void (*show)(const struct group_visit *visit, const kpca_group_block *group, const size_t *rows);
+    void (*show)(const struct group_visit *visit, const kpca_group_block *group,
+                 const size_t *rows);
 
     const kpca_sweep *sweep;
     const kpca_setting *settings;

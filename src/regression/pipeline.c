@@ -67,8 +67,9 @@ static void start_result(kpca_variant_result *result, const kpca_pipeline_reques
     const bool centered = spectrum->variant == KPCA_CENTERED;
     const kpca_view projections = kpca_view_of(&spectrum->projections);
     const size_t c = request->train.y.cols;
-    result->projected = (kpca_projected){spectrum, request->targets, request->train.y,
-                                         centered ? means : zeros, kpca_view_cols(projections, 0, c)};
+    result->projected =
+        (kpca_projected){spectrum, request->targets, request->train.y, centered ? means : zeros,
+                         kpca_view_cols(projections, 0, c)};
     result->demeaned = result->projected;
     result->demeaned.intercepts = means;
     result->demeaned.z = kpca_view_cols(projections, c, c);
@@ -202,14 +203,14 @@ static void read_sweeps(const variant_work *work, const kpca_sweep *test_sweep)
     result->curves = kpca_arena_alloc(work->arena, targets.count, sizeof *result->curves);
     for (size_t t = 0; !work->arena->failed && t < targets.count; t++) {
         const size_t d = result->choices[KPCA_ESTIMATOR_TRUNCATE].settings[t].components;
-        result->curves[t] = (kpca_curves){
-            .train = read_curve(work, sweep, t, KPCA_SUM_SQUARES),
-            .loo = read_curve(work, sweep, t, KPCA_SUM_LOO_SQUARES),
-            .test = read_curve(work, test_sweep, t, KPCA_SUM_SQUARES),
-            .dimension = kpca_find_dimension(sweep, t, criterion_of(work)),
-            .noise = kpca_estimate_noise(kpca_sweep_sums(sweep, 0, t, KPCA_SUM_SQUARES)[d],
-                                         (result->spectrum.dimension - d) *
-                                             kpca_target_width(targets))};
+        result->curves[t] =
+            (kpca_curves){.train = read_curve(work, sweep, t, KPCA_SUM_SQUARES),
+                          .loo = read_curve(work, sweep, t, KPCA_SUM_LOO_SQUARES),
+                          .test = read_curve(work, test_sweep, t, KPCA_SUM_SQUARES),
+                          .dimension = kpca_find_dimension(sweep, t, criterion_of(work)),
+                          .noise = kpca_estimate_noise(
+                              kpca_sweep_sums(sweep, 0, t, KPCA_SUM_SQUARES)[d],
+                              (result->spectrum.dimension - d) * kpca_target_width(targets))};
     }
 }
 

@@ -147,5 +147,4 @@ static void visit_group(const kpca_sweep *sweep, const kpca_group_block *group)
     }
 }
 
-const kpca_estimator_methods kpca_ridge = {"ridge", share, start, visit_training,
-                                           visit_group};
+const kpca_estimator_methods kpca_ridge = {"ridge", share, start, visit_training, visit_group};

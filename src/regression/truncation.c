@@ -25,8 +25,8 @@ static void start(kpca_sweep *sweep, kpca_sweep_range range, size_t workers)
 }
 
 /* Takes one target's residuals from d - 1 components to d, and sets each row's sum of squares. */
-static void step_residuals(const kpca_sweep *sweep, const kpca_block *block, size_t target, size_t d,
-                           double *squares)
+static void step_residuals(const kpca_sweep *sweep, const kpca_block *block, size_t target,
+                           size_t d, double *squares)
 {
     const kpca_projected *of = &sweep->of;
     const size_t rows = block->q.rows;
@@ -173,8 +173,9 @@ static void visit_group(const kpca_sweep *sweep, const kpca_group_block *group)
     bool usable = true;
     for (size_t d = 0; d < sweep->count; d++) {
         if (usable && d > 0) {
-            usable = add_component(&fit, kpca_view_column(group->q, d - 1), of->z.data + d - 1,
-                                   of->z.ld, kpca_leverage_margin(of->spectrum, sweep->settings[d]));
+            usable =
+                add_component(&fit, kpca_view_column(group->q, d - 1), of->z.data + d - 1, of->z.ld,
+                              kpca_leverage_margin(of->spectrum, sweep->settings[d]));
         }
         for (size_t t = 0; t < of->targets.count; t++) {
             const double *residuals = fit.residuals + t * cells;

@@ -63,8 +63,8 @@ typedef struct {
     double missing_variance; /* The same in the eigenvalues' units. */
     size_t missed_rows;      /* Low rank: rows with over half of k(x, x) missing. */
 
-    kpca_basis basis; /* Components are combinations of basis(x) - center. */
-    double *center;   /* NULL if uncentered. */
+    kpca_basis basis;     /* Components are combinations of basis(x) - center. */
+    double *center;       /* NULL if uncentered. */
     double *mean_weights; /* Low rank, centered: the rows' mean feature on the basis. Else NULL. */
 
     /* For src/spectrum alone. For i < rank, q_i(x) = (basis(x) - center) . loadings_i scale_i. */
