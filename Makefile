@@ -26,7 +26,7 @@ COMPILE = $(CC) $(KPCA_CPPFLAGS) $(CPPFLAGS) $(KPCA_CFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
 
 # Folders of src/, with their sub-folders. The other folders belong to the program alone.
-LIBRARY_FOLDERS := base kernel spectrum regression analysis model select diagnose online api
+LIBRARY_FOLDERS := base kernel spectrum regression model select diagnose online api
 
 files_named = $(sort $(shell find $2 -name '$1'))
 # $(call only,FILES): those that ONLY picks, as in ONLY=base or ONLY='csv/guess cli/test_usage'.

@@ -96,7 +96,10 @@ static void denoise_row(const denoising *job, const search *s, size_t i)
     const kpca_model *model = job->model;
     const int n = (int)s->basis->count;
     const int p = (int)job->rows->cols;
-    cblas_dcopy(n, model->mean_weights.data, 1, s->weights, 1);
+    kpca_set_constant(s->weights, s->basis->count, 0);
+    if (model->variant == KPCA_CENTERED) {
+        cblas_dcopy(n, model->mean_weights.data, 1, s->weights, 1);
+    }
     cblas_dgemv(CblasColMajor, CblasNoTrans, n, (int)model->components, 1,
                 model->score_weights.data, n, job->scores.data + i, (int)job->scores.ld, 1,
                 s->weights, 1);
