@@ -1,89 +1,88 @@
 #include "csv/scanner.h"
 
-#include "csv/limits.h"
+#include "base/matrix.h"
+#include "csv/dialect.h"
 #include "csv/unicode.h"
 
 #include <string.h>
+#include <time.h>
 
-static size_t ahead(const kpca_scanner *scanner)
-{
-    return (size_t)(scanner->cursor.end - scanner->cursor.at);
-}
-
-kpca_status kpca_scanner_open(kpca_scanner *scanner, const char *path, kpca_error *err)
+kpca_status kpca_scanner_open(kpca_scanner *input, const char *path, kpca_error *err)
 {
     static const char nothing[] = "";
-    scanner->cursor = (kpca_cursor){.at = nothing, .end = nothing, .line = 1};
-    kpca_status status = kpca_decoder_open(&scanner->decoder, path, err);
+    input->cursor = (kpca_cursor){.at = nothing, .end = nothing, .line = 1};
+    kpca_status status = kpca_source_open(&input->source, path, err);
     if (status == KPCA_OK) {
-        status = kpca_scanner_fill(scanner, 1, err);
+        status = kpca_scanner_fill(input, 1, KPCA_FOREVER, err);
     }
-    while (status == KPCA_OK && kpca_prefix(scanner->cursor.at, "\uFEFF")) {
-        scanner->cursor.at += strlen("\uFEFF");
+    while (status == KPCA_OK && kpca_prefix(input->cursor.at, "\uFEFF")) {
+        input->cursor.at += strlen("\uFEFF");
     }
     return status;
 }
 
-void kpca_scanner_close(kpca_scanner *scanner)
+void kpca_scanner_close(kpca_scanner *input)
 {
-    kpca_decoder_close(&scanner->decoder);
-    kpca_text_free(&scanner->window);
-    kpca_record_free(&scanner->record);
+    if (input->has_converter) {
+        (void)iconv_close(input->converter);
+    }
+    kpca_source_close(&input->source);
+    kpca_text_free(&input->window);
+    kpca_record_free(&input->record);
 }
 
-kpca_status kpca_scanner_fill(kpca_scanner *scanner, size_t bytes, kpca_error *err)
+static int64_t milliseconds(void)
 {
-    kpca_text *window = &scanner->window;
-    if (scanner->cursor.final || ahead(scanner) >= bytes) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1000 * (int64_t)now.tv_sec + now.tv_nsec / 1000000;
+}
+
+kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, kpca_error *err)
+{
+    kpca_text *window = &input->window;
+    if (input->cursor.final || kpca_scanner_ahead(input) >= bytes) {
         return KPCA_OK;
     }
-    window->length = ahead(scanner);
-    if (window->length > 0) {
-        memmove(window->data, scanner->cursor.at, window->length);
+    window->length = kpca_scanner_ahead(input);
+    if (window->length > 0 && input->cursor.at != window->data) {
+        memmove(window->data, input->cursor.at, window->length);
     }
+    const int64_t deadline = milliseconds() + patience;
+    kpca_status status = KPCA_OK;
     do {
-        const kpca_status status = kpca_decoder_read(&scanner->decoder, window, err);
-        if (status != KPCA_OK) {
-            return status;
-        }
-    } while (window->length < bytes && !scanner->decoder.ended);
-    scanner->cursor.at = window->data;
-    scanner->cursor.end = window->data + window->length;
-    scanner->cursor.final = scanner->decoder.ended;
-    return kpca_record_reserve(&scanner->record, window->length, err);
+        const int64_t left = deadline - milliseconds();
+        status =
+            kpca_decode_chunk(input, patience < 0 ? patience : (int)(left > 0 ? left : 0), err);
+    } while (status == KPCA_OK && window->length < bytes && !input->source.ended &&
+             !input->source.paused);
+    if (status == KPCA_OK) {
+        input->cursor = (kpca_cursor){window->data, window->data + window->length,
+                                      input->source.ended, input->cursor.line};
+    }
+    return status;
 }
 
 /* Doubling keeps the repeated attempts at one long record linear in its length. */
-static kpca_status widen(kpca_scanner *scanner, kpca_error *err)
+static kpca_status read_more(kpca_scanner *input, int patience, kpca_error *err)
 {
-    if (ahead(scanner) > KPCA_MAX_ROW_BYTES) {
-        return kpca_fail(
-            err, KPCA_ERR_INPUT, "%s, line %zu: longer than the limit of %d MB; is this a table?",
-            kpca_scanner_name(scanner), scanner->cursor.line, KPCA_MAX_ROW_BYTES >> 20);
+    const size_t ahead = kpca_scanner_ahead(input);
+    if (ahead > KPCA_MAX_ROW_BYTES) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s, line %zu: longer than the limit of %d MB; is this a table?",
+                         input->source.name.text, input->cursor.line, KPCA_MAX_ROW_BYTES >> 20);
     }
-    const size_t doubled = 2 * ahead(scanner);
-    return kpca_scanner_fill(
-        scanner, 1 + (doubled < KPCA_MAX_ROW_BYTES ? doubled : KPCA_MAX_ROW_BYTES), err);
+    const kpca_status status = kpca_scanner_fill(input, 1 + kpca_min(2 * ahead, KPCA_MAX_ROW_BYTES),
+                                                 ahead > KPCA_CHUNK_BYTES ? KPCA_PAUSE : 0, err);
+    return status == KPCA_OK ? kpca_scanner_fill(input, ahead + 1, patience, err) : status;
 }
 
-kpca_status kpca_scanner_skip_to(kpca_scanner *scanner, size_t line, kpca_error *err)
+static kpca_status refuse(kpca_scanner *input, kpca_record_kind kind, kpca_error *err)
 {
-    kpca_status status = KPCA_OK;
-    while (status == KPCA_OK && scanner->cursor.line < line) {
-        if (!kpca_skip_line(&scanner->cursor)) {
-            if (scanner->cursor.final) {
-                break;
-            }
-            status = widen(scanner, err);
-        }
-    }
-    return status;
-}
-
-static kpca_status refuse(const kpca_scanner *scanner, kpca_record_kind kind, kpca_error *err)
-{
-    const char *name = kpca_scanner_name(scanner);
-    const size_t line = scanner->record.line, column = scanner->record.count + 1;
+    const char *name = input->source.name.text;
+    const size_t line = input->record.line, column = input->record.count + 1;
+    input->bad_line = line;
+    input->first_line = line + 1;
     if (kind == KPCA_RECORD_OPEN_QUOTE) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s, line %zu, column %zu: a quote opens and is not closed; close or "
@@ -101,25 +100,44 @@ static kpca_status refuse(const kpca_scanner *scanner, kpca_record_kind kind, kp
                      KPCA_MAX_COLUMNS);
 }
 
-kpca_status kpca_scanner_next(kpca_scanner *scanner, kpca_syntax syntax, kpca_record_kind *kind,
-                              kpca_error *err)
+kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int patience,
+                              kpca_record_kind *kind, kpca_error *err)
 {
+    kpca_cursor *cursor = &input->cursor;
     for (;;) {
-        /* Looking ahead a little lets the last rows be known as the last. */
-        kpca_status status = kpca_scanner_fill(scanner, KPCA_CHUNK_BYTES / 4, err);
-        if (status != KPCA_OK) {
-            return status;
+        const size_t ahead = kpca_scanner_ahead(input);
+        while (cursor->line < input->first_line && kpca_skip_line(cursor)) {
         }
-        *kind = kpca_split(&scanner->record, &scanner->cursor, syntax);
-        if (*kind > KPCA_RECORD_END) {
-            return refuse(scanner, *kind, err);
+        *kind = KPCA_RECORD_END;
+        kpca_status status = kpca_record_reserve(&input->record, ahead, err);
+        if (status == KPCA_OK && cursor->line >= input->first_line) {
+            *kind = kpca_split(&input->record, cursor, syntax);
         }
-        if (*kind != KPCA_RECORD_END || scanner->cursor.final) {
-            return KPCA_OK;
+        if (status != KPCA_OK || *kind != KPCA_RECORD_END || cursor->final) {
+            return *kind > KPCA_RECORD_END ? refuse(input, *kind, err) : status;
         }
-        status = widen(scanner, err);
-        if (status != KPCA_OK) {
+        const uint64_t bytes = input->source.bytes;
+        status = read_more(input, patience, err);
+        if (status != KPCA_OK || (input->source.bytes == bytes && !cursor->final)) {
             return status;
         }
     }
+}
+
+kpca_status kpca_check_size(const kpca_scanner *input, size_t rows, size_t width, kpca_error *err)
+{
+    const char *noun = "GB of text";
+    int limit = KPCA_MAX_GIGABYTES;
+    if (rows > KPCA_MAX_ROWS) {
+        noun = "rows";
+        limit = KPCA_MAX_ROWS;
+    } else if ((uint64_t)rows * width > KPCA_MAX_CELLS) {
+        noun = "cells";
+        limit = KPCA_MAX_CELLS;
+    } else if (input->source.bytes >> 30 < KPCA_MAX_GIGABYTES) {
+        return KPCA_OK;
+    }
+    return kpca_fail(err, KPCA_ERR_INPUT,
+                     "%s, line %zu: past the limit of %d %s; use a sample of the rows",
+                     input->source.name.text, input->record.line, limit, noun);
 }

@@ -1,34 +1,82 @@
-/* A file's records one by one, through a window of its text. */
+/* A file or a pipe as bytes (source.c), as UTF-8 text (decoder.c) and as records (scanner.c). */
 #ifndef KPCA_CSV_SCANNER_H
 #define KPCA_CSV_SCANNER_H
 
-#include "csv/decoder.h"
+#include "base/text.h"
 #include "csv/tokenizer.h"
+#include "csv/wording.h"
 
+#include <iconv.h>
+#include <zlib.h>
+
+enum {
+    KPCA_CHUNK_BYTES = 1 << 16,
+
+    /* Patience is how many milliseconds to wait for a pipe. */
+    KPCA_FOREVER = -1,
+    KPCA_PAUSE = 150 /* A writer that is silent for so long may be waiting for an answer. */
+};
+
+/* Bytes, inflated if they are gzip. */
 typedef struct {
-    kpca_decoder decoder;
+    int descriptor;
+    kpca_phrase name;      /* For messages. */
+    double size, position; /* On disk. A pipe has size 0. */
+    uint64_t bytes;        /* Handed out so far. */
+    size_t last_read;      /* What the last system call gave; 0 at the end. */
+    bool ended, paused;    /* After the last call: nothing is left; the patience ran out. */
+    bool compressed, member_ended;
+    z_stream stream;
+    unsigned char raw[KPCA_CHUNK_BYTES];
+} kpca_source;
+
+kpca_status kpca_source_open(kpca_source *source, const char *path, kpca_error *err);
+
+/* Gives what is there, which may be nothing. */
+kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, int patience,
+                             size_t *got, kpca_error *err);
+void kpca_source_close(kpca_source *source);
+
+/* Start from {0}, and set the encodings. */
+typedef struct {
+    kpca_source source;
+
+    /* Without an encoding the text is UTF-8, or UTF-16 or UTF-32 if it looks so. What is not valid
+     * UTF-8 is in the fallback or, without one, assumed to be Windows-1252. */
+    const char *encoding, *fallback;
+    bool assumed_encoding, has_converter;
+    iconv_t converter;
+    size_t pending; /* Bytes of a character that the last chunk cut. */
+    char chunk[KPCA_CHUNK_BYTES];
+
     kpca_text window;
     kpca_cursor cursor; /* Into the window. */
-    kpca_record record; /* Has room for any record in the window. */
+    kpca_record record;
+    size_t first_line; /* The lines before it are passed over. */
+    size_t bad_line;   /* After a failure, the one line that caused it; else 0. */
 } kpca_scanner;
 
-/* `scanner` starts zeroed. Close it also after a failure. */
-kpca_status kpca_scanner_open(kpca_scanner *scanner, const char *path, kpca_error *err);
-void kpca_scanner_close(kpca_scanner *scanner);
+/* Appends the next chunk to the window, as valid UTF-8 without NULs. */
+kpca_status kpca_decode_chunk(kpca_scanner *input, int patience, kpca_error *err);
 
-/* Has at least `bytes` of text ahead of the cursor, or all that is left. Spoils the record. */
-kpca_status kpca_scanner_fill(kpca_scanner *scanner, size_t bytes, kpca_error *err);
+/* Close it also after a failure. */
+kpca_status kpca_scanner_open(kpca_scanner *input, const char *path, kpca_error *err);
+void kpca_scanner_close(kpca_scanner *input);
 
-/* Passes over the lines before `line`. */
-kpca_status kpca_scanner_skip_to(kpca_scanner *scanner, size_t line, kpca_error *err);
+/* Reads until `bytes` of text are ahead of the cursor, the file ends or the patience runs out. */
+kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, kpca_error *err);
 
-/* *kind is KPCA_RECORD_END only at the end of the file; the later kinds become failures. */
-kpca_status kpca_scanner_next(kpca_scanner *scanner, kpca_syntax syntax, kpca_record_kind *kind,
-                              kpca_error *err);
+/* Splits the next record. *kind is KPCA_RECORD_END at the end of the file, where the cursor is
+ * final, or if the patience runs out. The later kinds become failures. */
+kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int patience,
+                              kpca_record_kind *kind, kpca_error *err);
 
-static inline const char *kpca_scanner_name(const kpca_scanner *scanner)
+/* Fails if a table that is read whole may not be this large, or its text so far is too long. */
+kpca_status kpca_check_size(const kpca_scanner *input, size_t rows, size_t width, kpca_error *err);
+
+static inline size_t kpca_scanner_ahead(const kpca_scanner *input)
 {
-    return scanner->decoder.source.name.text;
+    return (size_t)(input->cursor.end - input->cursor.at);
 }
 
 #endif
