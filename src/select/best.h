@@ -1,4 +1,5 @@
-/* The kernel that `best` learns: exp(-|u o dz|^2 / 2) + a exp(-|v o dz|), on a view z of the inputs.
+/* The kernel that `best` learns: exp(-|u o dz|^2 / 2) + a exp(-|v o dz|), on a view z of the
+ * inputs.
  */
 #ifndef KPCA_SELECT_BEST_H
 #define KPCA_SELECT_BEST_H
@@ -6,20 +7,12 @@
 #include "base/runtime.h"
 #include "kernel/kernel.h"
 #include "model/input_map.h"
-#include "regression/sample.h"
-
-/* Rows whose kernel is to be learned. */
-typedef struct {
-    kpca_sample sample; /* Sorted; x is filled and standardized. Groups may be of any size. */
-    kpca_row_list observations; /* Its rows less the copies. */
-    kpca_targets targets;
-    uint64_t seed;
-} kpca_learning_rows;
+#include "select/learning_rows.h"
 
 typedef struct {
-    const char *view; /* "plain", "warped" or "axes" */
-    double rough;     /* a */
-    double rho;       /* The likelihood's penalty, from which a fit may start its own search. */
+    const char *view;  /* "plain", "warped" or "axes" */
+    double rough;      /* a */
+    double rho;        /* The likelihood's penalty, from which a fit may start its own search. */
     size_t parameters; /* How many were learned, */
     size_t rows;       /* and from how many rows. */
 } kpca_learned_kernel;
