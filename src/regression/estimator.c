@@ -46,7 +46,8 @@ double kpca_effective_components(const kpca_spectrum *spectrum, kpca_setting set
 
 bool kpca_spans_all(const kpca_spectrum *spectrum, kpca_setting setting)
 {
-    return setting.rho > 0 && setting.components == spectrum->dimension;
+    return setting.rho > 0 && setting.components == spectrum->dimension &&
+           spectrum->route != KPCA_ROUTE_LOW_RANK;
 }
 
 double kpca_leverage_margin(const kpca_spectrum *spectrum, kpca_setting setting)

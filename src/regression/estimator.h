@@ -106,7 +106,8 @@ double kpca_effective_components(const kpca_spectrum *spectrum, kpca_setting set
 double kpca_leverage_margin(const kpca_spectrum *spectrum, kpca_setting setting);
 
 /* Ridge at full rank leaves no residual and no 1 - h outside the components. Leaving those terms
- * out then spares their rounding error. */
+ * out then spares their rounding error. Not so with the low-rank solver: its last components are
+ * orthonormal only to a few digits, and those terms make up for that. */
 bool kpca_spans_all(const kpca_spectrum *spectrum, kpca_setting setting);
 
 /* After least squares on the components in q: residuals of one column of y, and each 1 - h. */
