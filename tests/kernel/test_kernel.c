@@ -21,14 +21,27 @@ static void each_kernel_has_its_value(void **state)
     const double b[] = {2, 1};
     const double c[] = {4, -1};
     assert_close(kernel_value(gaussian_kernel(1.5), a, b, 2), 0.24935220877729622, 1e-15);
-    assert_close(kernel_value((kpca_kernel){KPCA_KERNEL_LAPLACIAN, 1.5, 0, 0}, a, b, 2),
+    assert_close(kernel_value(radial_kernel(KPCA_KERNEL_LAPLACIAN, 1.5), a, b, 2),
                  0.18887560283756183, 1e-15);
-    assert_close(kernel_value((kpca_kernel){KPCA_KERNEL_MATERN32, 1.5, 0, 0}, a, b, 2),
+    assert_close(kernel_value(radial_kernel(KPCA_KERNEL_MATERN32, 1.5), a, b, 2),
                  0.21671380501649493, 1e-15);
-    assert_close(kernel_value((kpca_kernel){KPCA_KERNEL_MATERN52, 1.5, 0, 0}, a, b, 2),
+    assert_close(kernel_value(radial_kernel(KPCA_KERNEL_MATERN52, 1.5), a, b, 2),
                  0.2252108203390087, 1e-15);
-    assert_close(kernel_value((kpca_kernel){KPCA_KERNEL_LINEAR, 0, 0, 0}, a, c, 2), 3, 0);
-    assert_close(kernel_value((kpca_kernel){KPCA_KERNEL_POLYNOMIAL, 0, 3, 2}, a, c, 2), 125, 0);
+    assert_close(kernel_value(radial_kernel(KPCA_KERNEL_LINEAR, 0), a, c, 2), 3, 0);
+    assert_close(kernel_value(polynomial_kernel(3, 2), a, c, 2), 125, 0);
+}
+
+/* The halves of the rows are 0.5 and 1.3 apart. */
+static void the_learned_kernel_adds_a_rough_part(void **state)
+{
+    (void)state;
+    const kpca_kernel kernel = {.type = KPCA_KERNEL_LEARNED, .rough = 0.25};
+    const double a[] = {1, 1, 1, 1};
+    const double b[] = {1.3, 1.4, 1.5, 2.2};
+    double own = 0;
+    kpca_kernel_diagonal(&kernel, (kpca_view){b, 1, 4, 1}, &own);
+    assert_close(kernel_value(kernel, a, b, 4), exp(-0.125) + 0.25 * exp(-1.3), 1e-15);
+    assert_close(own, 1.25, 0);
 }
 
 static void radial_kernels_are_exact_at_the_extremes(void **state)
@@ -147,9 +160,9 @@ static void invalid_parameters_are_refused(void **state)
 {
     (void)state;
     const kpca_kernel invalid[] = {
-        {KPCA_KERNEL_GAUSSIAN, -1, 0, 0},     {KPCA_KERNEL_MATERN32, NAN, 0, 0},
-        {KPCA_KERNEL_GAUSSIAN, 1e-200, 0, 0}, {KPCA_KERNEL_POLYNOMIAL, 0, 0, 1},
-        {KPCA_KERNEL_POLYNOMIAL, 0, 2, -1},   {(kpca_kernel_type)99, 1, 1, 1}};
+        gaussian_kernel(-1),      radial_kernel(KPCA_KERNEL_MATERN32, NAN),
+        gaussian_kernel(1e-200),  polynomial_kernel(0, 1),
+        polynomial_kernel(2, -1), radial_kernel((kpca_kernel_type)99, 1)};
     for (size_t i = 0; i < COUNT_OF(invalid); i++) {
         assert_int_equal(kpca_kernel_check(&invalid[i], NULL), KPCA_ERR_USAGE);
     }
@@ -159,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kernel_has_its_value),
+        cmocka_unit_test(the_learned_kernel_adds_a_rough_part),
         cmocka_unit_test(radial_kernels_are_exact_at_the_extremes),
         cmocka_unit_test(slopes_are_the_derivatives),
         cmocka_unit_test(every_vector_path_is_accurate_at_every_length),

@@ -1,5 +1,4 @@
 #include "regression/dimension.h"
-#include "regression/noise.h"
 #include "support/check.h"
 
 #include <math.h>
@@ -31,6 +30,17 @@ enum {
 
 static const kpca_spectrum full_rank = {.x = {.rows = N}, .dimension = N, .rank = N};
 
+static kpca_dimension find_dimension(const double *z, double sums[KPCA_SUMS][ROWS])
+{
+    const kpca_sweep sweep = {.of = {.spectrum = &full_rank,
+                                     .targets = {.count = 1},
+                                     .y = {.rows = N, .cols = 1},
+                                     .z = kpca_view_of_vector(z, N)},
+                              .count = ROWS,
+                              .sums = {&sums[0][0], ROWS, KPCA_SUMS}};
+    return kpca_find_dimension(&sweep, 0, KPCA_SUM_LOO_SQUARES);
+}
+
 static size_t two_component_choice(size_t large_from, size_t large_to)
 {
     double z[N];
@@ -41,9 +51,7 @@ static size_t two_component_choice(size_t large_from, size_t large_to)
             sums[KPCA_SUM_SQUARES][d] += z[i] * z[i];
         }
     }
-    const kpca_truncation_sweep sweep = {
-        {.spectrum = &full_rank, .z = z}, ROWS - 1, {&sums[0][0], ROWS, KPCA_SUMS}};
-    return kpca_choose_by_two_components(&sweep);
+    return find_dimension(z, sums).two_component;
 }
 
 static void two_components_find_the_step_but_not_a_rise(void **state)
@@ -64,13 +72,11 @@ static void the_range_is_one_standard_error_wide(void **state)
         sums[KPCA_SUM_LOO_SQUARES][d] = N * means[d];
     }
     sums[KPCA_SUM_LOO_FOURTHS][3] = N * (1 + 19.0 / 4);
-    const kpca_truncation_sweep sweep = {
-        {.spectrum = &full_rank}, ROWS - 1, {&sums[0][0], ROWS, KPCA_SUMS}};
-    const kpca_loo_choice choice = kpca_choose_by_loo(&sweep);
+    const kpca_dimension choice = find_dimension((double[N]){0}, sums);
     assert_int_equal(choice.best, 3);
     assert_int_equal(choice.low, 2);
     assert_int_equal(choice.high, 7);
-    assert_close(choice.upper, sqrt(1.5), 1e-15);
+    assert_close(choice.upper_error, sqrt(1.5), 1e-15);
 }
 
 int main(void)

@@ -19,13 +19,13 @@ static void run(kpca_pipeline *pipeline, const owned_sample *sample, uint64_t se
 
 static void assert_same_fit(const kpca_variant_result *a, const kpca_variant_result *b)
 {
-    assert_int_equal(a->components, b->components);
-    assert_int_equal(a->components_two_component, b->components_two_component);
-    assert_close(a->loo_error, b->loo_error, 1e-8);
-    assert_close(a->noise.sd, b->noise.sd, 1e-8);
-    for (size_t i = 0; i < a->cap; i++) {
+    assert_int_equal(chosen_components(a), chosen_components(b));
+    assert_int_equal(a->curves->dimension.two_component, b->curves->dimension.two_component);
+    assert_close(truncation_error(a), truncation_error(b), 1e-8);
+    assert_close(a->curves->noise.sd, b->curves->noise.sd, 1e-8);
+    for (size_t i = 0; i < kpca_search_cap(&a->spectrum); i++) {
         assert_close(a->spectrum.eigenvalues[i], b->spectrum.eigenvalues[i], 1e-11);
-        assert_close(fabs(a->z[i]), fabs(b->z[i]), 1e-7);
+        assert_close(fabs(a->projected.z.data[i]), fabs(b->projected.z.data[i]), 1e-7);
     }
 }
 

@@ -44,10 +44,10 @@ static void check_ridge(kpca_kernel kernel, kpca_solver solver)
     for (size_t v = 0; v < KPCA_VARIANTS; v++) {
         double squares = 0;
         for (size_t out = 0; out < N; out++) {
-            squares +=
-                pow(train.y[out] - refit_ridge(k, train.y, out, 0.05, v == KPCA_CENTERED), 2);
+            squares += pow(
+                train.y.data[out] - refit_ridge(k, train.y.data, out, 0.05, v == KPCA_CENTERED), 2);
         }
-        assert_close(pipeline.variants[v].ridge.loo_error, sqrt(squares / N), 1e-10);
+        assert_close(ridge_error(&pipeline.variants[v]), sqrt(squares / N), 1e-10);
     }
     kpca_pipeline_free(&pipeline);
     free_sample(&sample);
@@ -58,7 +58,7 @@ static void ridge_equals_real_refits_at_full_and_lower_rank(void **state)
     (void)state;
     for (kpca_solver solver = KPCA_SOLVER_DSYEVD; kpca_solver_name(solver); solver++) {
         check_ridge(gaussian_kernel(1.5), solver);
-        check_ridge((kpca_kernel){KPCA_KERNEL_POLYNOMIAL, 0, 2, 1}, solver);
+        check_ridge(polynomial_kernel(2, 1), solver);
     }
     check_ridge((kpca_kernel){.type = KPCA_KERNEL_LINEAR}, KPCA_SOLVER_AUTO);
 }
@@ -87,7 +87,7 @@ static void truncation_equals_real_refits_of_least_squares(void **state)
         sample_of(&sample), (kpca_kernel){.type = KPCA_KERNEL_LINEAR}, KPCA_SOLVER_AUTO);
     kpca_pipeline pipeline;
     assert_ok(kpca_pipeline_run(&pipeline, &request, test_runtime(), NULL));
-    assert_close(pipeline.variants[KPCA_CENTERED].loo[2], sqrt(squares / N), 1e-13);
+    assert_close(pipeline.variants[KPCA_CENTERED].curves->loo[2], sqrt(squares / N), 1e-13);
     kpca_pipeline_free(&pipeline);
     free_sample(&sample);
 }
@@ -102,9 +102,9 @@ static void a_leverage_of_one_is_discarded_not_clamped(void **state)
             full_request(sample_of(&sample), gaussian_kernel(1e-4), solver);
         kpca_pipeline pipeline;
         assert_ok(kpca_pipeline_run(&pipeline, &request, test_runtime(), NULL));
-        assert_true(isnan(pipeline.variants[KPCA_UNCENTERED].loo[N]));
-        assert_true(isnan(pipeline.variants[KPCA_CENTERED].loo[N - 1]));
-        assert_between(pipeline.variants[KPCA_CENTERED].loo_error, 0.5, 2);
+        assert_true(isnan(pipeline.variants[KPCA_UNCENTERED].curves->loo[N]));
+        assert_true(isnan(pipeline.variants[KPCA_CENTERED].curves->loo[N - 1]));
+        assert_between(truncation_error(&pipeline.variants[KPCA_CENTERED]), 0.5, 2);
         kpca_pipeline_free(&pipeline);
     }
     free_sample(&sample);

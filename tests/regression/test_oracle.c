@@ -31,7 +31,9 @@ static kpca_sample read_rows(oracle_rows *rows, const char *path, bool with_sign
     if (with_signal) {
         assert_int_equal(csv_column(csv, "g", rows->g, N), N);
     }
-    return (kpca_sample){{&rows->x[0][0], N, 2, N}, rows->y, with_signal ? rows->g : NULL};
+    return (kpca_sample){.x = {&rows->x[0][0], N, 2, N},
+                         .y = kpca_view_of_vector(rows->y, N),
+                         .signal = with_signal ? rows->g : NULL};
 }
 
 static double expected(const char *csv, const kpca_variant_result *result, const char *name,
@@ -61,7 +63,7 @@ static void check_spectrum(const kpca_variant_result *result, double size)
     }
     for (size_t i = 0; i < spectrum->rank; i++) {
         const double angle = e / fmin(gap_after(spectrum, i), gap_after(spectrum, i + 1));
-        assert_close(fabs(result->z[i]), expected(csv, result, "observed", i),
+        assert_close(fabs(result->projected.z.data[i]), expected(csv, result, "observed", i),
                      angle * sqrt(N) * size);
         assert_close(fabs(result->signal[i]), expected(csv, result, "signal", i),
                      angle * sqrt(N) * size);
@@ -77,13 +79,13 @@ static void check_errors(const kpca_variant_result *result, double size)
         const double moved = size * 1e-13 * lambda[0] / gap_after(spectrum, d);
         const double train = expected(csv, result, "train", d);
         const double loo = expected(csv, result, "loo", d);
-        assert_close(result->train[d], train, moved);
-        assert_close(result->test[d], expected(csv, result, "test", d),
+        assert_close(result->curves->train[d], train, moved);
+        assert_close(result->curves->test[d], expected(csv, result, "test", d),
                      moved * lambda[0] / lambda[d > 0 ? d - 1 : 0]);
         if (isnan(loo)) {
-            assert_true(isnan(result->loo[d]));
+            assert_true(isnan(result->curves->loo[d]));
         } else { /* train / loo stands in for 1 - h. */
-            assert_close(result->loo[d], loo, moved * pow(loo / train, 2));
+            assert_close(result->curves->loo[d], loo, moved * pow(loo / train, 2));
         }
     }
 }

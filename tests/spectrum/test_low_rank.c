@@ -120,7 +120,7 @@ static void a_matrix_with_few_digits_is_not_called_exact(void **state)
         k.data[i] = round(k.data[i] * 1e4) / 1e4;
     }
     const kpca_pipeline_request request =
-        full_request((kpca_sample){.x = kpca_view_of(&k), .y = sample.y.data},
+        full_request((kpca_sample){.x = kpca_view_of(&k), .y = kpca_view_of(&sample.y)},
                      (kpca_kernel){.type = KPCA_KERNEL_PRECOMPUTED}, KPCA_SOLVER_LOW_RANK);
     kpca_pipeline pipeline;
     assert_ok(kpca_pipeline_run(&pipeline, &request, test_runtime(), NULL));

@@ -36,7 +36,7 @@ static void sizes_past_32_bit_workspaces_are_refused(void **state)
                      KPCA_ERR_MEMORY);
     assert_contains(err.message, "32-bit");
     assert_contains(err.message, "34.4 GB");
-    assert_contains(err.message, "--solver low-rank");
+    assert_contains(err.message, "`solver=low-rank`");
 
     options.solver = KPCA_SOLVER_TRIDIAGONAL;
     assert_int_equal(kpca_solver_check_size(&options, KPCA_KERNEL_GAUSSIAN, 46339, 2, &err),

@@ -1,30 +1,50 @@
 /* Every solver against dsyevd, through all that the interface offers. */
+#include "regression/predictor.h"
 #include "support/check.h"
 #include "support/samples.h"
 
 #include <math.h>
 
+static kpca_matrix ridge_predictions(const kpca_variant_result *result, kpca_view x)
+{
+    const kpca_spectrum *spectrum = &result->spectrum;
+    kpca_weights weights;
+    kpca_matrix predictions;
+    assert_ok(kpca_weights_of(&weights, &result->projected,
+                              result->choices[KPCA_ESTIMATOR_RIDGE].settings, NULL));
+    assert_ok(kpca_weights_apply(&weights, &spectrum->basis, spectrum->center, x, test_runtime(),
+                                 &predictions, NULL));
+    kpca_weights_free(&weights);
+    return predictions;
+}
+
 /* Ridge's fit is a smooth function of the matrix, so it must agree even inside ties, where single
  * components need not. A truncated fit is compared only at a wide gap. */
 static void compare_variant(const kpca_variant_result *result, const kpca_variant_result *reference,
-                            double largest)
+                            kpca_view new_rows, double largest)
 {
     const double *lambda = reference->spectrum.eigenvalues;
     for (size_t i = 0; i < reference->spectrum.count; i++) {
-        const double found = i < result->spectrum.count ? result->spectrum.eigenvalues[i] : 0;
-        assert_close(found, lambda[i], 1e-11 * largest);
+        const double value = i < result->spectrum.count ? result->spectrum.eigenvalues[i] : 0;
+        assert_close(value, lambda[i], 1e-11 * largest);
     }
-    assert_close(result->ridge.loo_error, reference->ridge.loo_error, 1e-7);
-    assert_close(result->ridge.test_error, reference->ridge.test_error, 1e-7);
+    assert_close(ridge_error(result), ridge_error(reference), 1e-10);
+    kpca_matrix found = ridge_predictions(result, new_rows);
+    kpca_matrix expected = ridge_predictions(reference, new_rows);
+    for (size_t j = 0; j < new_rows.rows; j++) {
+        assert_close(found.data[j], expected.data[j], 1e-7);
+    }
+    kpca_matrix_free(&found);
+    kpca_matrix_free(&expected);
     for (size_t d = 1; d <= kpca_min(result->last, reference->last); d++) {
         const double next = d < reference->spectrum.count ? lambda[d] : 0;
         if (lambda[d - 1] - next > 1e-4 * largest) {
-            assert_close(result->train[d], reference->train[d], 1e-7);
-            assert_close(result->test[d], reference->test[d], 1e-6);
+            assert_close(result->curves->train[d], reference->curves->train[d], 1e-7);
+            assert_close(result->curves->test[d], reference->curves->test[d], 1e-6);
         }
     }
-    assert_int_equal(result->components, reference->components);
-    assert_close(result->loo_error, reference->loo_error, 1e-5);
+    assert_int_equal(chosen_components(result), chosen_components(reference));
+    assert_close(truncation_error(result), truncation_error(reference), 1e-5);
 }
 
 static void compare_solvers(kpca_sample train, kpca_kernel kernel)
@@ -46,7 +66,7 @@ static void compare_solvers(kpca_sample train, kpca_kernel kernel)
             assert_string_equal(kpca_route_name(pipeline.variants[v].spectrum.route),
                                 kpca_solver_name(solvers[s]));
             assert_between(pipeline.variants[v].spectrum.missing_trace, 0, KPCA_EXACT_TRACE);
-            compare_variant(&pipeline.variants[v], &reference.variants[v], largest);
+            compare_variant(&pipeline.variants[v], &reference.variants[v], request.test.x, largest);
         }
         kpca_pipeline_free(&pipeline);
     }
@@ -72,10 +92,10 @@ static void solvers_agree_for_every_kernel(void **state)
 {
     (void)state;
     owned_sample sample = draw_sample(200, 3, wave_target, 0.1, 1);
-    compare_solvers(sample_of(&sample), (kpca_kernel){KPCA_KERNEL_LAPLACIAN, 5, 0, 0});
-    compare_solvers(sample_of(&sample), (kpca_kernel){KPCA_KERNEL_MATERN32, 3, 0, 0});
-    compare_solvers(sample_of(&sample), (kpca_kernel){KPCA_KERNEL_MATERN52, 3, 0, 0});
-    compare_solvers(sample_of(&sample), (kpca_kernel){KPCA_KERNEL_POLYNOMIAL, 0, 2, 1});
+    compare_solvers(sample_of(&sample), radial_kernel(KPCA_KERNEL_LAPLACIAN, 5));
+    compare_solvers(sample_of(&sample), radial_kernel(KPCA_KERNEL_MATERN32, 3));
+    compare_solvers(sample_of(&sample), radial_kernel(KPCA_KERNEL_MATERN52, 3));
+    compare_solvers(sample_of(&sample), polynomial_kernel(2, 1));
     free_sample(&sample);
 }
 
@@ -116,7 +136,8 @@ static void solvers_agree_on_tied_eigenvalues(void **state)
             assert_close(centered->spectrum.eigenvalues[2 * frequency - 2], expected, 1e-12);
             assert_close(centered->spectrum.eigenvalues[2 * frequency - 1], expected, 1e-12);
         }
-        assert_between(centered->train[2], 0.005, 0.015); /* The first pair holds the signal. */
+        assert_between(centered->curves->train[2], 0.005,
+                       0.015); /* The first pair holds the signal. */
         kpca_pipeline_free(&pipeline);
     }
     free_sample(&sample);
@@ -127,8 +148,8 @@ static void the_svd_agrees_with_dsyevd(void **state)
 {
     (void)state;
     owned_sample sample = draw_sample(60, 4, wave_target, 0.1, 1);
-    kpca_pipeline_request request = full_request(
-        sample_of(&sample), (kpca_kernel){KPCA_KERNEL_POLYNOMIAL, 0, 1, 0}, KPCA_SOLVER_DSYEVD);
+    kpca_pipeline_request request =
+        full_request(sample_of(&sample), polynomial_kernel(1, 0), KPCA_SOLVER_DSYEVD);
     request.test = request.train;
     request.rho = 0.5;
     kpca_pipeline reference;
@@ -139,7 +160,7 @@ static void the_svd_agrees_with_dsyevd(void **state)
     for (size_t v = 0; v < KPCA_VARIANTS; v++) {
         assert_int_equal(pipeline.variants[v].spectrum.route, KPCA_ROUTE_SVD);
         assert_int_equal(pipeline.variants[v].spectrum.rank, 4);
-        compare_variant(&pipeline.variants[v], &reference.variants[v],
+        compare_variant(&pipeline.variants[v], &reference.variants[v], request.test.x,
                         reference.variants[KPCA_UNCENTERED].spectrum.eigenvalues[0]);
     }
     kpca_pipeline_free(&pipeline);
@@ -152,9 +173,10 @@ static void overflow_is_an_error_with_every_solver(void **state)
     (void)state;
     const double x[] = {1e200, 2e200, 4e200};
     const double y[] = {0, 1, 3};
-    const kpca_sample train = {.x = kpca_view_of_vector(x, 3), .y = y};
+    const kpca_sample train = {.x = kpca_view_of_vector(x, 3), .y = kpca_view_of_vector(y, 3)};
     for (kpca_solver solver = 0; kpca_solver_name(solver); solver++) {
-        const kpca_kernel kernel = {solver ? KPCA_KERNEL_POLYNOMIAL : KPCA_KERNEL_LINEAR, 0, 2, 1};
+        const kpca_kernel kernel =
+            solver ? polynomial_kernel(2, 1) : (kpca_kernel){.type = KPCA_KERNEL_LINEAR};
         const kpca_pipeline_request request = full_request(train, kernel, solver);
         kpca_pipeline pipeline;
         kpca_error err;

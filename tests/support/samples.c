@@ -41,7 +41,7 @@ owned_sample draw_sample(size_t n, size_t p, target_function target, double nois
 
 kpca_sample sample_of(const owned_sample *sample)
 {
-    return (kpca_sample){.x = kpca_view_of(&sample->x), .y = sample->y.data};
+    return (kpca_sample){.x = kpca_view_of(&sample->x), .y = kpca_view_of(&sample->y)};
 }
 
 void free_sample(owned_sample *sample)
@@ -70,13 +70,38 @@ kpca_pipeline_request full_request(kpca_sample train, kpca_kernel kernel, kpca_s
         .kernel = kernel,
         .solver = {.solver = solver, .memory = KPCA_DEFAULT_MEMORY, .seed = 1},
         .train = train,
-        .wanted = {true, true},
-        .ridge = {true, true},
+        .targets = {.count = train.y.cols},
+        .variants = {{.wanted = true, .ridge = true}, {.wanted = true, .ridge = true}},
         .components = KPCA_CHOOSE,
         .to_rank = true};
 }
 
+size_t chosen_components(const kpca_variant_result *result)
+{
+    return result->choices[KPCA_ESTIMATOR_TRUNCATE].settings[0].components;
+}
+
+double truncation_error(const kpca_variant_result *result)
+{
+    return result->choices[KPCA_ESTIMATOR_TRUNCATE].loo_errors[0];
+}
+
+double ridge_error(const kpca_variant_result *result)
+{
+    return result->choices[KPCA_ESTIMATOR_RIDGE].loo_errors[0];
+}
+
+kpca_kernel radial_kernel(kpca_kernel_type type, double sigma)
+{
+    return (kpca_kernel){.type = type, .sigma = sigma};
+}
+
 kpca_kernel gaussian_kernel(double sigma)
 {
-    return (kpca_kernel){.type = KPCA_KERNEL_GAUSSIAN, .sigma = sigma};
+    return radial_kernel(KPCA_KERNEL_GAUSSIAN, sigma);
+}
+
+kpca_kernel polynomial_kernel(int degree, double offset)
+{
+    return (kpca_kernel){.type = KPCA_KERNEL_POLYNOMIAL, .degree = degree, .offset = offset};
 }

@@ -2,7 +2,7 @@
 #ifndef KPCA_TESTS_SAMPLES_H
 #define KPCA_TESTS_SAMPLES_H
 
-#include "analysis/analysis.h"
+#include "regression/pipeline.h"
 
 typedef struct {
     kpca_matrix x, y;
@@ -28,6 +28,13 @@ kpca_options default_options(void);
 /* Both variants, with ridge on each, and curves to the rank. */
 kpca_pipeline_request full_request(kpca_sample train, kpca_kernel kernel, kpca_solver solver);
 
+/* What a pipeline chose for its first target. */
+size_t chosen_components(const kpca_variant_result *result);
+double truncation_error(const kpca_variant_result *result);
+double ridge_error(const kpca_variant_result *result);
+
+kpca_kernel radial_kernel(kpca_kernel_type type, double sigma);
 kpca_kernel gaussian_kernel(double sigma);
+kpca_kernel polynomial_kernel(int degree, double offset);
 
 #endif
