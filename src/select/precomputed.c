@@ -1,4 +1,4 @@
-#include "analysis/precomputed.h"
+#include "select/geometry.h"
 
 #include "base/lapack_status.h"
 

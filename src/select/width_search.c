@@ -1,6 +1,5 @@
-#include "analysis/width_search.h"
+#include "select/width_search.h"
 
-#include "analysis/subsample.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -22,14 +21,17 @@ enum {
 typedef struct {
     bool tried;
     kpca_width_trial trial;
-    kpca_ridge_result ridge;
+    double errors[KPCA_ESTIMATORS]; /* The geometric mean over the targets. */
+    bool too_narrow;
+    kpca_regressor ridge;
 } outcome;
 
 /* Widths tried on one set of rows. */
 typedef struct {
     kpca_pipeline_request request;
     const bool *wanted;
-    kpca_subsample rows;
+    const kpca_input_map *map; /* If not NULL, each trial keeps its ridge. */
+    kpca_arena arena;
     outcome outcomes[STEPS];
     int queue[STEPS];
     size_t queued;
@@ -48,57 +50,95 @@ static void enqueue(search_round *round, int step)
     }
 }
 
+/* A target that is fitted exactly, as a constant is, must not decide for the others. */
+static double mean_error(const double *errors, size_t targets)
+{
+    if (!errors || targets == 1) {
+        return errors ? errors[0] : NAN;
+    }
+    double sum = 0;
+    for (size_t t = 0; t < targets; t++) {
+        sum += errors[t] == 0 ? 0 : log(errors[t]);
+    }
+    return exp(sum / (double)targets);
+}
+
+static void record_trial(outcome *tried, const kpca_variant_result *result, double sigma)
+{
+    const size_t targets = result->projected.targets.count;
+    const kpca_choices *truncation = &result->choices[KPCA_ESTIMATOR_TRUNCATE];
+    const kpca_choices *ridge = &result->choices[KPCA_ESTIMATOR_RIDGE];
+    kpca_width_trial *trial = &tried->trial;
+    *trial = (kpca_width_trial){.sigma = sigma,
+                                .rows = result->spectrum.x.rows,
+                                .rank = result->spectrum.rank,
+                                .last = result->last};
+    trial->targets = kpca_arena_alloc(&trial->arena, targets, sizeof *trial->targets);
+    for (size_t t = 0; trial->targets && t < targets; t++) {
+        const kpca_view curve = kpca_view_of_vector(result->curves[t].loo, result->last + 1);
+        trial->targets[t] =
+            (kpca_target_trial){.components = truncation->settings[t].components,
+                                .loo_error = truncation->loo_errors[t],
+                                .rho = ridge->settings ? ridge->settings[t].rho : NAN,
+                                .ridge_loo_error = ridge->settings ? ridge->loo_errors[t] : NAN,
+                                .loo = kpca_arena_copy(&trial->arena, curve).data};
+    }
+    for (kpca_estimator e = 0; e < KPCA_ESTIMATORS; e++) {
+        tried->errors[e] = mean_error(result->choices[e].criteria, targets);
+    }
+}
+
 static kpca_status try_width(void *shared, const kpca_task *task)
 {
     search_round *round = shared;
     const int step = round->queue[task->index];
+    outcome *tried = outcome_at(round, step);
     kpca_pipeline_request request = round->request;
     request.kernel.sigma *= exp2((double)step / OCTAVE);
 
+    double neighbours = 0;
     kpca_pipeline pipeline;
-    const kpca_status status = kpca_pipeline_run(&pipeline, &request, task->runtime, task->err);
+    const kpca_variant_result *result = &pipeline.variants[KPCA_CENTERED];
+    kpca_status status = kpca_pipeline_run(&pipeline, &request, task->runtime, task->err);
     if (status == KPCA_OK) {
-        kpca_variant_result *result = &pipeline.variants[KPCA_CENTERED];
-        outcome_at(round, step)->ridge = result->ridge;
-        outcome_at(round, step)->trial =
-            (kpca_width_trial){.sigma = request.kernel.sigma,
-                               .rows = request.train.x.rows,
-                               .rank = result->spectrum.rank,
-                               .components = result->components,
-                               .loo_error = result->loo_error,
-                               .rho = result->ridge.rho,
-                               .ridge_loo_error = result->ridge.loo_error,
-                               .loo = result->loo,
-                               .last = result->last};
-        result->loo = NULL;
-        kpca_pipeline_free(&pipeline);
+        record_trial(tried, result, request.kernel.sigma);
+        status = kpca_arena_status(&tried->trial.arena, task->err);
     }
+    if (status == KPCA_OK && step < 0) {
+        status = kpca_median_neighbours(&request.kernel, request.train.x, &neighbours, task->err);
+        tried->too_narrow = neighbours < KPCA_FEWEST_NEIGHBOURS;
+    }
+    if (status == KPCA_OK && round->map) {
+        status = kpca_regressor_of(&tried->ridge, round->map, result, KPCA_ESTIMATOR_RIDGE,
+                                   task->runtime, task->err);
+    }
+    kpca_pipeline_free(&pipeline);
     return status;
 }
 
-static kpca_status run_queue(search_round *round, const kpca_runtime *runtime, double from,
-                             double to, kpca_error *err)
+static kpca_status run_queue(search_round *round, const kpca_runtime *runtime, const char *stage,
+                             kpca_error *err)
 {
-    const kpca_runtime part = kpca_runtime_part(runtime, from, to);
     const size_t count = round->queued;
     round->queued = 0;
     const size_t at_once = kpca_solves_at_once(&round->request.solver, round->request.train.x.rows);
-    return kpca_parallel_at_most(&part, at_once, count, try_width, round, err);
+    const kpca_runtime staged = kpca_runtime_stage(runtime, stage);
+    return kpca_parallel_at_most(&staged, at_once, count, try_width, round, err);
 }
 
-/* Of errors equal to rounding, the width nearest the median distance wins. */
+/* Of errors equal to rounding, the width nearest the median distance wins. A width at which most
+ * rows see no neighbour wins only if nothing else was tried. */
 static int best_step(search_round *round, kpca_estimator estimator)
 {
     int best = 0;
     double least = NAN;
     for (int step = NARROWEST_STEP; step <= WIDEST_STEP; step++) {
-        const kpca_width_trial *trial = &outcome_at(round, step)->trial;
-        if (!trial->loo) {
+        const outcome *tried = outcome_at(round, step);
+        if (!tried->trial.targets) {
             continue;
         }
-        const double found =
-            estimator == KPCA_ESTIMATOR_RIDGE ? trial->ridge_loo_error : trial->loo_error;
-        const double error = isnan(found) ? INFINITY : found;
+        const double found = tried->errors[estimator];
+        const double error = isnan(found) || tried->too_narrow ? INFINITY : found;
         const double margin = abs(step) < abs(best) ? 1e-9 : -1e-9;
         if (isnan(least) || error < least * (1 + margin) || (error == least && margin > 0)) {
             best = step;
@@ -117,16 +157,14 @@ static void enqueue_beside_best(search_round *round, int offset)
     }
 }
 
-/* Goes on by `offset` while the last width tried is the best. The number of tries is not known
- * ahead, so each fills half of what is left of the progress. */
-static kpca_status climb(search_round *round, int offset, const kpca_runtime *runtime, double from,
-                         double to, kpca_error *err)
+/* Goes on by `offset` while the last width tried is the best. */
+static kpca_status climb(search_round *round, int offset, const kpca_runtime *runtime,
+                         const char *stage, kpca_error *err)
 {
     kpca_status status = KPCA_OK;
     enqueue_beside_best(round, offset);
     while (status == KPCA_OK && round->queued > 0) {
-        status = run_queue(round, runtime, from, (from + to) / 2, err);
-        from = (from + to) / 2;
+        status = run_queue(round, runtime, stage, err);
         enqueue_beside_best(round, offset);
     }
     return status;
@@ -136,20 +174,18 @@ static kpca_status climb(search_round *round, int offset, const kpca_runtime *ru
 static kpca_status scan_round(search_round *round, int finest, const kpca_runtime *runtime,
                               kpca_error *err)
 {
+    const char *refining = "refining the width";
     for (int step = FIRST_STEP; step <= WIDEST_STEP; step += OCTAVE) {
         enqueue(round, step);
     }
-    kpca_status status = run_queue(round, runtime, 0, 0.6, err);
+    kpca_status status = run_queue(round, runtime, "choosing the width", err);
     if (status == KPCA_OK) {
-        status = climb(round, -OCTAVE, runtime, 0.6, 0.6, err);
+        status = climb(round, -OCTAVE, runtime, refining, err);
     }
-    double done = 0.6;
     for (int offset = OCTAVE / 2; status == KPCA_OK && offset >= finest; offset /= 2) {
-        const double end = offset == finest ? 1 : 0.8;
         enqueue_beside_best(round, -offset);
         enqueue_beside_best(round, offset);
-        status = run_queue(round, runtime, done, end, err);
-        done = end;
+        status = run_queue(round, runtime, refining, err);
     }
     return status;
 }
@@ -158,37 +194,46 @@ static kpca_status scan_round(search_round *round, int finest, const kpca_runtim
 static kpca_status confirm_round(search_round *round, search_round *sample,
                                  const kpca_runtime *runtime, kpca_error *err)
 {
-    if (round->request.solver.solver == KPCA_SOLVER_AUTO &&
-        round->request.train.x.rows > CONFIRM_EXACT_ROWS) {
-        round->request.solver.solver = KPCA_SOLVER_LOW_RANK;
-    }
+    const char *stage = "confirming the width";
     for (kpca_estimator e = 0; e < KPCA_ESTIMATORS; e++) {
         if (round->wanted[e]) {
             enqueue(round, best_step(sample, e) - OCTAVE / 2);
         }
     }
-    kpca_status status = run_queue(round, runtime, 0, 0.3, err);
+    kpca_status status = run_queue(round, runtime, stage, err);
     if (status == KPCA_OK) {
-        status = climb(round, -OCTAVE / 2, runtime, 0.3, 0.8, err);
+        status = climb(round, -OCTAVE / 2, runtime, stage, err);
     }
-    return status == KPCA_OK ? climb(round, OCTAVE / 2, runtime, 0.8, 1, err) : status;
+    return status == KPCA_OK ? climb(round, OCTAVE / 2, runtime, stage, err) : status;
 }
 
-static kpca_status open_round(search_round *round, const kpca_pipeline_request *request,
-                              const bool *wanted, size_t most, kpca_error *err)
+/* On at most `most` of the rows. */
+static kpca_status open_round(search_round *round, const kpca_width_request *search, size_t most,
+                              const kpca_runtime *runtime, kpca_error *err)
 {
-    const size_t n = request->train.x.rows;
-    const kpca_population all = {.from = request->train, .count = n, .seed = request->solver.seed};
-    const kpca_status status = kpca_subsample_draw(&round->rows, &all, most, err);
-    round->wanted = wanted;
-    round->request = *request;
-    round->request.train = round->rows.sample;
-    round->request.wanted[KPCA_UNCENTERED] = false;
-    round->request.ridge[KPCA_CENTERED] = wanted[KPCA_ESTIMATOR_RIDGE];
-    round->request.no_test_curve = true;
-    if (most < n || !wanted[KPCA_ESTIMATOR_RIDGE]) {
-        round->request.test = (kpca_sample){0};
+    const kpca_pipeline_request *asked = &search->pipeline;
+    const size_t n = asked->train.x.rows;
+    kpca_geometry rows = {asked->kernel, kpca_sample_draw(&round->arena, asked->train,
+                                                          kpca_all_rows(asked->train), most,
+                                                          asked->solver.seed)};
+    kpca_status status = kpca_arena_status(&round->arena, err);
+    if (status == KPCA_OK) {
+        status = kpca_tabulate_distances(&rows, &round->arena, runtime, err);
     }
+    kpca_pipeline_request *request = &round->request;
+    *request = *asked;
+    request->kernel = rows.kernel;
+    request->train = rows.sample;
+    request->train.signal = NULL;
+    request->variants[KPCA_CENTERED] =
+        (kpca_variant_request){.wanted = true, .ridge = search->wanted[KPCA_ESTIMATOR_RIDGE]};
+    if (request->solver.solver == KPCA_SOLVER_AUTO && kpca_min(n, most) > CONFIRM_EXACT_ROWS) {
+        request->solver.solver = KPCA_SOLVER_LOW_RANK;
+    }
+    const bool same_solver = kpca_solver_route(&asked->solver, rows.kernel.type, n) ==
+                             kpca_solver_route(&request->solver, rows.kernel.type, n);
+    round->wanted = search->wanted;
+    round->map = n <= most && same_solver && !rows.kernel.from_distances ? search->map : NULL;
     return status;
 }
 
@@ -196,34 +241,30 @@ static kpca_status open_round(search_round *round, const kpca_pipeline_request *
 static void close_round(search_round *round, kpca_width_scan *scan)
 {
     for (size_t i = 0; i < STEPS; i++) {
-        if (round->outcomes[i].trial.loo) {
+        if (round->outcomes[i].trial.targets) {
             scan->trials[scan->count++] = round->outcomes[i].trial;
         }
+        kpca_regressor_free(&round->outcomes[i].ridge);
     }
-    kpca_subsample_free(&round->rows);
+    kpca_arena_free(&round->arena);
 }
 
-static void read_choice(kpca_width_choice *choice, search_round *round,
-                        const kpca_pipeline_request *request)
+static void read_choice(kpca_width_scan *scan, search_round *round)
 {
     for (kpca_estimator e = 0; e < KPCA_ESTIMATORS; e++) {
         const int step = best_step(round, e);
-        choice->sigma[e] = outcome_at(round, step)->trial.sigma;
-        choice->widest[e] = step > WIDEST_STEP - OCTAVE;
+        scan->sigma[e] = outcome_at(round, step)->trial.sigma;
+        scan->widest[e] = step > WIDEST_STEP - OCTAVE;
     }
-    const size_t n = request->train.x.rows;
-    const kpca_route asked = kpca_solver_route(&request->solver, request->kernel.type, n);
-    const kpca_route used = kpca_solver_route(&round->request.solver, request->kernel.type, n);
-    choice->ridge = outcome_at(round, best_step(round, KPCA_ESTIMATOR_RIDGE))->ridge;
-    choice->ridge_is_final = round->request.train.x.rows == n && asked == used;
+    outcome *for_ridge = outcome_at(round, best_step(round, KPCA_ESTIMATOR_RIDGE));
+    scan->ridge = for_ridge->ridge;
+    for_ridge->ridge = (kpca_regressor){0};
 }
 
-kpca_status kpca_search_width(kpca_width_choice *choice, kpca_width_scan *scan,
-                              const kpca_pipeline_request *request,
-                              const bool wanted[KPCA_ESTIMATORS], const kpca_runtime *runtime,
-                              kpca_error *err)
+kpca_status kpca_search_width(kpca_width_scan *scan, const kpca_width_request *request,
+                              const kpca_runtime *runtime, kpca_error *err)
 {
-    const size_t n = request->train.x.rows;
+    const size_t n = request->pipeline.train.x.rows;
     const bool sampled = n > SCAN_ALL_ROWS;
     search_round *rounds = kpca_alloc(2, sizeof *rounds);
     *scan = (kpca_width_scan){.trials = kpca_alloc(2 * (size_t)STEPS, sizeof *scan->trials)};
@@ -231,20 +272,18 @@ kpca_status kpca_search_width(kpca_width_choice *choice, kpca_width_scan *scan,
         free(rounds);
         return kpca_out_of_memory(err);
     }
-    const kpca_runtime scanning = kpca_runtime_stage(runtime, "choosing the width");
-    kpca_status status = open_round(&rounds[0], request, wanted, sampled ? SAMPLE_ROWS : n, err);
+    kpca_status status = open_round(&rounds[0], request, sampled ? SAMPLE_ROWS : n, runtime, err);
     if (status == KPCA_OK) {
-        status = scan_round(&rounds[0], sampled ? OCTAVE / 2 : 1, &scanning, err);
+        status = scan_round(&rounds[0], sampled ? OCTAVE / 2 : 1, runtime, err);
     }
     if (status == KPCA_OK && sampled) {
-        status = open_round(&rounds[1], request, wanted, CONFIRM_ROWS, err);
+        status = open_round(&rounds[1], request, CONFIRM_ROWS, runtime, err);
     }
     if (status == KPCA_OK && sampled) {
-        const kpca_runtime confirming = kpca_runtime_stage(runtime, "confirming the width");
-        status = confirm_round(&rounds[1], &rounds[0], &confirming, err);
+        status = confirm_round(&rounds[1], &rounds[0], runtime, err);
     }
     if (status == KPCA_OK) {
-        read_choice(choice, &rounds[sampled], request);
+        read_choice(scan, &rounds[sampled]);
     }
     close_round(&rounds[0], scan);
     close_round(&rounds[1], scan);
@@ -255,8 +294,9 @@ kpca_status kpca_search_width(kpca_width_choice *choice, kpca_width_scan *scan,
 void kpca_width_scan_free(kpca_width_scan *scan)
 {
     for (size_t i = 0; i < scan->count; i++) {
-        free(scan->trials[i].loo);
+        kpca_arena_free(&scan->trials[i].arena);
     }
     free(scan->trials);
+    kpca_regressor_free(&scan->ridge);
     *scan = (kpca_width_scan){0};
 }

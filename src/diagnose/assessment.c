@@ -1,0 +1,245 @@
+#include "diagnose/assessment.h"
+
+#include "base/statistics.h"
+
+#include <math.h>
+
+enum {
+    FEW_UNITS = 100,         /* With fewer, the least of many left-out errors flatters. */
+    ROWS_PER_PARAMETER = 10, /* And so it does with fewer rows than this for each learned width. */
+    AFFORDABLE_ROWS = 1000,  /* For making every choice again without being asked. */
+    MANY_ROWS = 2000
+};
+
+/* How much larger an error must be before the simpler figure is given up. */
+static const double twins_ratio = 1.1;
+static const double forward_ratio = 1.5;
+
+const char *kpca_error_source_name(kpca_error_source source)
+{
+    static const char *const names[] = {[KPCA_BY_LEAVE_ONE_OUT] = "leave-one-out",
+                                        [KPCA_BY_GROUPS] = "groups",
+                                        [KPCA_BY_FOLDS] = "folds",
+                                        [KPCA_BY_FORWARD] = "forward"};
+    return names[source];
+}
+
+kpca_errors kpca_errors_of(const kpca_model *model, kpca_view y, kpca_view predictions, size_t target)
+{
+    if (predictions.rows == 0) {
+        return kpca_no_errors();
+    }
+    return kpca_measure_errors(model->targets, kpca_columns_of_target(model->targets, y, target),
+                               kpca_columns_of_target(model->targets, predictions, target),
+                               model->mean_factors.data[target]);
+}
+
+/* The largest ratio over the targets of b's coded RMSE to a's, on the rows that both predict. */
+static double error_ratio(const kpca_problem *problem, const kpca_measurement *a,
+                          const kpca_measurement *b)
+{
+    const kpca_view y = problem->sample.y;
+    const size_t width = kpca_target_width(problem->targets);
+    double largest = 0;
+    for (size_t first = 0; first < y.cols; first += width) {
+        double sums[2] = {0};
+        for (size_t k = 0; k < y.rows * width; k++) {
+            const double truth = kpca_view_at(y, k % y.rows, first + k / y.rows);
+            const double by_a = kpca_column(&a->predictions[KPCA_OF_MODEL], first)[k] - truth;
+            const double by_b = kpca_column(&b->predictions[KPCA_OF_MODEL], first)[k] - truth;
+            if (!isnan(by_a) && !isnan(by_b)) {
+                sums[0] += by_a * by_a;
+                sums[1] += by_b * by_b;
+            }
+        }
+        largest = fmax(largest, sqrt(sums[1] / sums[0]));
+    }
+    return largest;
+}
+
+static size_t predicted_rows(const kpca_measurement *measurement)
+{
+    const kpca_view predictions = kpca_view_of(&measurement->predictions[KPCA_OF_MODEL]);
+    size_t count = 0;
+    for (size_t i = 0; i < predictions.rows; i++) {
+        count += kpca_view_is_finite(kpca_view_rows(predictions, i, 1));
+    }
+    return count;
+}
+
+/* Where the formula fails for many twins, the fit rests on them alone. */
+static kpca_status weigh_twins(kpca_assessment *assessment, const kpca_assessment_request *request,
+                               const kpca_runtime *runtime, kpca_error *err)
+{
+    kpca_measurement *by_rows = &assessment->measurement;
+    kpca_measurement by_twins = {.source = KPCA_BY_GROUPS, .units = request->twins.groups};
+    const kpca_status status = kpca_measure_by_formula(&by_twins, request, runtime, err);
+    const size_t n = request->problem->sample.x.rows;
+    assessment->twins_matter =
+        status == KPCA_OK && (error_ratio(request->problem, by_rows, &by_twins) > twins_ratio ||
+                              10 * (n - predicted_rows(&by_twins)) > n);
+    if (assessment->twins_matter) {
+        kpca_measurement_free(by_rows);
+        *by_rows = by_twins;
+    } else {
+        kpca_measurement_free(&by_twins);
+    }
+    return status;
+}
+
+/* Whether the formula's error was made small by choices on the same rows, or by components that saw
+ * the row left out. Ridge with a given kernel has neither fault. */
+static bool choices_flatter(const kpca_assessment_request *request, size_t units)
+{
+    const kpca_problem *problem = request->problem;
+    const size_t parameters = request->candidate->parameters;
+    const bool is_exact = parameters == 0 && problem->options.estimator == KPCA_ESTIMATOR_RIDGE;
+    return !is_exact && problem->sample.x.rows <= AFFORDABLE_ROWS &&
+           (units < FEW_UNITS || problem->sample.x.rows < ROWS_PER_PARAMETER * parameters);
+}
+
+static bool formula_fails(const kpca_assessment_request *request, const kpca_measurement *formula)
+{
+    const kpca_regressor *regressor = &request->fitted->regressor;
+    bool fails = request->fitted->groups_too_large && !kpca_has_leaves(request->fitted);
+    for (size_t t = 0; t < request->problem->targets.count; t++) {
+        fails = fails || isnan(regressor->targets[t].criterion);
+    }
+    /* Truncation's components would still have seen the whole group. */
+    return fails || (formula->units && regressor->model.estimator == KPCA_ESTIMATOR_TRUNCATE) ||
+           (formula->units != request->problem->sample.groups &&
+            predicted_rows(formula) < request->problem->sample.x.rows);
+}
+
+/* More folds learn from more of the rows, and so overstate the error less. */
+static size_t affordable_folds(const kpca_assessment_request *request, size_t units)
+{
+    const kpca_options *options = &request->problem->options;
+    const size_t n = request->problem->sample.x.rows;
+    if (n > 150) {
+        return n > 500 || options->best || options->per_column ? 5 : 10;
+    }
+    if (options->best || options->per_column) {
+        return units <= 20 ? units : 10;
+    }
+    return units <= 30 ? units : 20;
+}
+
+/* Replaces the measurement by refits, where they were asked for or the formula cannot be trusted. */
+static kpca_status refit_if_needed(kpca_assessment *assessment,
+                                   const kpca_assessment_request *request,
+                                   const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_problem *problem = request->problem;
+    const size_t n = problem->sample.x.rows;
+    const size_t asked = (size_t)problem->options.folds;
+    kpca_measurement *measurement = &assessment->measurement;
+    const size_t *units = measurement->units;
+    const size_t unit_count = units ? kpca_group_rows(&assessment->arena, units, n).count : n;
+    const bool flatters = choices_flatter(request, unit_count);
+    if (asked == 0 && !flatters && !formula_fails(request, measurement)) {
+        return kpca_arena_status(&assessment->arena, err);
+    }
+    const kpca_folds folds = kpca_random_folds(&assessment->arena, problem, units,
+                                               asked ? asked : affordable_folds(request, unit_count));
+    kpca_measurement_free(measurement);
+    *measurement = (kpca_measurement){.source = units && !asked ? KPCA_BY_GROUPS : KPCA_BY_FOLDS,
+                                      .units = units,
+                                      .chose_again = asked || flatters};
+    return assessment->arena.failed
+               ? kpca_out_of_memory(err)
+               : kpca_measure_by_folds(measurement, folds, request, runtime, err);
+}
+
+static void find_errors(kpca_assessment *assessment, const kpca_assessment_request *request)
+{
+    const kpca_measurement *measurement = &assessment->measurement;
+    const kpca_regressor *regressor = &request->fitted->regressor;
+    const kpca_problem *problem = request->problem;
+    const kpca_view y = problem->sample.y;
+    const bool sampled = measurement->folds == 0 && measurement->units == problem->sample.groups &&
+                         problem->targets.classes == 0 && !problem->targets.log;
+    for (size_t t = 0; t < problem->targets.count; t++) {
+        kpca_errors *errors = &assessment->errors[t];
+        *errors = kpca_errors_of(&regressor->model, y,
+                                 kpca_view_of(&measurement->predictions[KPCA_OF_MODEL]), t);
+        if (sampled) {
+            errors->rmse = regressor->targets[t].criterion;
+            errors->r2 = 1 - pow(errors->rmse / kpca_sd(kpca_view_column(y, t), y.rows), 2);
+        }
+    }
+}
+
+/* Takes the forward error if the rows were declared to be in order, or if it is far larger. */
+static kpca_status measure_forward(kpca_assessment *assessment,
+                                   const kpca_assessment_request *request,
+                                   const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_problem *problem = request->problem;
+    const size_t n = problem->sample.x.rows;
+    const size_t asked = (size_t)problem->options.folds;
+    const bool declared = problem->options.ordered;
+    kpca_measurement forward = {.source = KPCA_BY_FORWARD,
+                                .units = assessment->measurement.units,
+                                .chose_again = asked > 0 || choices_flatter(request, n)};
+    const size_t usual_count = n > MANY_ROWS ? 2 : 5;
+    const kpca_folds folds = kpca_forward_folds(&assessment->arena, request->time.times, n,
+                                                forward.units, asked ? asked : usual_count);
+    const kpca_status status = assessment->arena.failed
+                                   ? kpca_out_of_memory(err)
+                                   : kpca_measure_by_folds(&forward, folds, request, runtime, err);
+    assessment->order_matters = status == KPCA_OK && !declared &&
+                                error_ratio(problem, &assessment->measurement, &forward) > forward_ratio;
+    if (assessment->order_matters) {
+        find_errors(assessment, request);
+        for (size_t t = 0; t < problem->targets.count; t++) {
+            assessment->errors_at_random[t] =
+                kpca_headline_error(problem->targets, assessment->errors[t]);
+        }
+    }
+    if (declared || assessment->order_matters) {
+        kpca_measurement_free(&assessment->measurement);
+        assessment->measurement = forward;
+    } else {
+        kpca_measurement_free(&forward);
+    }
+    return status;
+}
+
+kpca_status kpca_assess(kpca_assessment *assessment, const kpca_assessment_request *request,
+                        const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_problem *problem = request->problem;
+    const size_t *groups = problem->sample.groups;
+    const size_t targets = problem->targets.count;
+    *assessment = (kpca_assessment){
+        .measurement = {.source = groups ? KPCA_BY_GROUPS : KPCA_BY_LEAVE_ONE_OUT, .units = groups},
+        .twins_matter = groups && groups == request->twins.groups};
+    assessment->errors = kpca_arena_alloc(&assessment->arena, targets, sizeof(kpca_errors));
+    assessment->errors_at_random = kpca_arena_doubles(&assessment->arena, targets);
+
+    const kpca_runtime stage = kpca_runtime_stage(runtime, "measuring the error");
+    kpca_status status = kpca_arena_status(&assessment->arena, err);
+    if (status == KPCA_OK && (!request->fitted->groups_too_large || kpca_has_leaves(request->fitted))) {
+        status = kpca_measure_by_formula(&assessment->measurement, request, &stage, err);
+    }
+    if (status == KPCA_OK && !groups && request->twins.groups) {
+        status = weigh_twins(assessment, request, &stage, err);
+    }
+    if (status == KPCA_OK && !problem->options.ordered) {
+        status = refit_if_needed(assessment, request, runtime, err);
+    }
+    if (status == KPCA_OK && request->time.times) {
+        status = measure_forward(assessment, request, runtime, err);
+    }
+    if (status == KPCA_OK) {
+        find_errors(assessment, request);
+    }
+    return status;
+}
+
+void kpca_assessment_free(kpca_assessment *assessment)
+{
+    kpca_measurement_free(&assessment->measurement);
+    kpca_arena_free(&assessment->arena);
+}

@@ -1,0 +1,156 @@
+/* Predictions of the training rows while they are left out, by formula or by refits. */
+#include "diagnose/assessment.h"
+
+#include "base/statistics.h"
+
+#include <math.h>
+
+enum {
+    FORMULA_ROWS = 20000 /* Enough for the intervals; the sweep has the error over all rows. */
+};
+
+void kpca_measurement_free(kpca_measurement *measurement)
+{
+    for (size_t m = 0; m < KPCA_MEASURED; m++) {
+        kpca_matrix_free(&measurement->predictions[m]);
+    }
+}
+
+kpca_status kpca_mean_left_out(kpca_matrix *predictions, kpca_view y, const size_t *units,
+                               kpca_error *err)
+{
+    *predictions = (kpca_matrix){0};
+    kpca_arena arena = {0};
+    const kpca_grouping grouping = kpca_group_rows(&arena, units, y.rows);
+    const kpca_status status =
+        arena.failed ? kpca_out_of_memory(err) : kpca_matrix_new(predictions, y.rows, y.cols, err);
+    for (size_t c = 0; c < predictions->cols; c++) {
+        const double *column = kpca_view_column(y, c);
+        const double mean = kpca_mean(column, y.rows);
+        for (size_t g = 0; g < grouping.count; g++) {
+            const size_t *rows = grouping.rows + grouping.starts[g];
+            const size_t size = kpca_group_size(&grouping, g);
+            double excess = 0;
+            for (size_t k = 0; k < size; k++) {
+                excess += column[rows[k]] - mean;
+            }
+            for (size_t k = 0; k < size; k++) {
+                kpca_column(predictions, c)[rows[k]] = mean - excess / (double)(y.rows - size);
+            }
+        }
+    }
+    kpca_arena_free(&arena);
+    return status;
+}
+
+kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
+                                    const kpca_assessment_request *request,
+                                    const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_fitted *fitted = request->fitted;
+    const kpca_problem *problem = request->problem;
+    kpca_matrix *predictions = &measurement->predictions[KPCA_OF_MODEL];
+    kpca_status status = KPCA_OK;
+    if (kpca_has_leaves(fitted)) {
+        const kpca_leaf_fit *leaves = &fitted->leaves;
+        status = kpca_matrix_copy(
+            predictions, kpca_view_of(measurement->units ? &leaves->group_left_out : &leaves->left_out),
+            err);
+    } else {
+        const kpca_model *model = &fitted->regressor.model;
+        const kpca_variant_result *result = &fitted->pipeline.variants[model->variant];
+        const bool sweep_has_error = measurement->units == problem->sample.groups &&
+                                     problem->targets.classes == 0 && !problem->targets.log;
+        status = kpca_left_out_predictions(
+            &result->projected, result->choices[model->estimator].settings, measurement->units,
+            sweep_has_error ? FORMULA_ROWS : SIZE_MAX, runtime, predictions, err);
+    }
+    return status == KPCA_OK ? kpca_mean_left_out(&measurement->predictions[KPCA_OF_MEAN],
+                                                  problem->sample.y, measurement->units, err)
+                             : status;
+}
+
+static kpca_status predict_held(const kpca_model *model, const kpca_refit *refit, kpca_matrix *all,
+                                const kpca_task *task)
+{
+    kpca_matrix held;
+    const kpca_status status =
+        kpca_model_predict(model, refit->held_sample.x, task->runtime, &held, NULL, task->err);
+    for (size_t c = 0; status == KPCA_OK && c < held.cols; c++) {
+        for (size_t k = 0; k < held.rows; k++) {
+            kpca_column(all, c)[refit->held.rows[k]] = kpca_column(&held, c)[k];
+        }
+    }
+    kpca_matrix_free(&held);
+    return status;
+}
+
+static kpca_status predict_by_rivals(kpca_matrix *predictions, const kpca_refit *refit,
+                                     const kpca_task *task)
+{
+    const kpca_variant variant = refit->fitted.regressor.model.variant;
+    kpca_regressor ridge;
+    kpca_regressor linear = {0};
+    kpca_status status =
+        kpca_regressor_of(&ridge, &refit->candidate.map, &refit->fitted.pipeline.variants[variant],
+                          KPCA_ESTIMATOR_RIDGE, task->runtime, task->err);
+    if (status == KPCA_OK) {
+        status = predict_held(&ridge.model, refit, &predictions[KPCA_OF_RIDGE], task);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_fit_linear(&linear, &refit->problem, task->runtime, task->err);
+    }
+    if (status == KPCA_OK && linear.targets) {
+        status = predict_held(&linear.model, refit, &predictions[KPCA_OF_LINEAR], task);
+    }
+    kpca_regressor_free(&ridge);
+    kpca_regressor_free(&linear);
+    return status == KPCA_ERR_INPUT ? KPCA_OK : status; /* The fold's inputs may all be equal. */
+}
+
+/* Rows that allow no other fit predict their mean. */
+static kpca_status predict_fold(void *state, const kpca_refit *refit, const kpca_task *task)
+{
+    kpca_matrix *predictions = state;
+    const kpca_view y = refit->problem.sample.y;
+    for (size_t c = 0; y.rows > 0 && c < y.cols; c++) {
+        const double mean = kpca_mean(kpca_view_column(y, c), y.rows);
+        for (size_t m = 0; m < KPCA_MEASURED && predictions[m].data; m++) {
+            for (size_t k = 0; m != KPCA_OF_LINEAR && k < refit->held.count; k++) {
+                kpca_column(&predictions[m], c)[refit->held.rows[k]] = mean;
+            }
+        }
+    }
+    if (!refit->usable) {
+        return KPCA_OK;
+    }
+    const kpca_status status =
+        predict_held(&refit->fitted.regressor.model, refit, &predictions[KPCA_OF_MODEL], task);
+    return status == KPCA_OK && predictions[KPCA_OF_RIDGE].data
+               ? predict_by_rivals(predictions, refit, task)
+               : status;
+}
+
+kpca_status kpca_measure_by_folds(kpca_measurement *measurement, kpca_folds folds,
+                                  const kpca_assessment_request *request,
+                                  const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_problem *problem = request->problem;
+    const kpca_view y = problem->sample.y;
+    const bool rivals = request->with_rivals && problem->options.estimator == KPCA_ESTIMATOR_TRUNCATE;
+    kpca_status status = KPCA_OK;
+    for (size_t m = 0; status == KPCA_OK && m < (rivals ? KPCA_MEASURED : KPCA_OF_RIDGE); m++) {
+        kpca_matrix *predictions = &measurement->predictions[m];
+        status = kpca_matrix_new(predictions, y.rows, y.cols, err);
+        kpca_set_constant(predictions->data, predictions->rows * predictions->cols, NAN);
+    }
+    measurement->folds = folds.count;
+    const kpca_fold_plan plan = {.problem = problem,
+                                 .chosen = measurement->chose_again ? NULL : request->candidate,
+                                 .folds = folds,
+                                 .with_ridge = rivals,
+                                 .visit = predict_fold,
+                                 .state = measurement->predictions};
+    const kpca_runtime stage = kpca_runtime_stage(runtime, "refitting on folds");
+    return status == KPCA_OK ? kpca_visit_folds(plan, &stage, err) : status;
+}

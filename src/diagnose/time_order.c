@@ -1,0 +1,81 @@
+/* Signs that the rows follow one another in time. Each row's neighbours then give it away, and
+ * leaving out single rows says nothing about the future. */
+#include "diagnose/assessment.h"
+
+#include "base/statistics.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_ROWS = 20
+};
+
+typedef struct {
+    double rises, falls; /* As shares of the steps from one row to the next. */
+    double roughness;    /* Mean squared step over the variance: 2 for independent rows. */
+} steps;
+
+/* sorted_at[i] is where the caller's row i stands in the column. */
+static steps measure_steps(const double *column, const size_t *sorted_at, size_t n)
+{
+    steps found = {0};
+    for (size_t i = 1; i < n; i++) {
+        const double step = column[sorted_at[i]] - column[sorted_at[i - 1]];
+        found.rises += (step > 0) / (double)(n - 1);
+        found.falls += (step < 0) / (double)(n - 1);
+        found.roughness += step * step / (double)(n - 1);
+    }
+    found.roughness /= pow(kpca_sd(column, n), 2);
+    return found;
+}
+
+/* A table sorted by this column only rises, and a designed one mostly stands still. */
+static bool drifts(steps column)
+{
+    return column.roughness < 0.5 && fmin(column.rises, column.falls) > 0.1 &&
+           column.rises + column.falls > 0.7;
+}
+
+/* Sorting by a target or by class makes every input that matters look as if it drifted. */
+static bool sorted_by_target(kpca_view y, const size_t *sorted_at)
+{
+    bool sorted = false;
+    for (size_t c = 0; !sorted && c < y.cols; c++) {
+        const steps target = measure_steps(kpca_view_column(y, c), sorted_at, y.rows);
+        sorted = fmin(target.rises, target.falls) * (double)(y.rows - 1) < 1.5;
+    }
+    return sorted;
+}
+
+kpca_time_order kpca_find_time_order(kpca_arena *arena, const kpca_problem *problem,
+                                     const size_t *order)
+{
+    const kpca_view x = problem->sample.x;
+    const kpca_columns *columns = problem->columns;
+    double *positions = kpca_arena_doubles(arena, x.rows);
+    size_t *sorted_at = kpca_arena_indices(arena, x.rows);
+    for (size_t k = 0; !arena->failed && k < x.rows; k++) {
+        positions[k] = (double)order[k];
+        sorted_at[order[k]] = k;
+    }
+    if (problem->options.ordered) {
+        return (kpca_time_order){positions, NULL};
+    }
+    if (arena->failed || problem->sample.square || x.rows < FEWEST_ROWS) {
+        return (kpca_time_order){0};
+    }
+    const kpca_input_span *end = columns->inputs + columns->input_count;
+    for (const kpca_input_span *input = columns->inputs; input < end; input++) {
+        if (input->kind == KPCA_INPUT_DATE) {
+            return (kpca_time_order){kpca_view_column(x, input->first), input};
+        }
+    }
+    for (const kpca_input_span *input = columns->inputs; input < end; input++) {
+        if (input->kind == KPCA_INPUT_NUMBER &&
+            drifts(measure_steps(kpca_view_column(x, input->first), sorted_at, x.rows))) {
+            const bool sorted = sorted_by_target(problem->sample.y, sorted_at);
+            return (kpca_time_order){sorted ? NULL : positions, input};
+        }
+    }
+    return (kpca_time_order){0};
+}

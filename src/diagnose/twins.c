@@ -1,0 +1,199 @@
+#include "diagnose/twins.h"
+
+#include "base/statistics.h"
+#include "diagnose/neighbours.h"
+
+#include <math.h>
+
+enum {
+    FEW_VALUES = 12,
+    FEWEST_SETS = 3
+};
+
+typedef struct {
+    kpca_sample sample;
+    size_t *copies; /* For each row, the first row with equal inputs. */
+    size_t *distinct, distinct_count;
+    kpca_gap *gaps; /* Of the distinct rows. */
+    size_t *groups, *sizes;
+    double *values; /* Scratch, one for each row. */
+} twin_search;
+
+static void find_copies(twin_search *search)
+{
+    const kpca_view x = search->sample.x;
+    for (size_t i = 0; i < x.rows; i++) {
+        const bool repeats = i > 0 && kpca_compare_rows(x, i - 1, i) == 0;
+        search->copies[i] = repeats ? search->copies[i - 1] : i;
+        if (!repeats) {
+            search->distinct[search->distinct_count++] = i;
+        }
+    }
+}
+
+static bool takes_many_values(kpca_view x, size_t c)
+{
+    return kpca_count_values(kpca_view_column(x, c), x.rows, FEW_VALUES + 1) > FEW_VALUES;
+}
+
+/* In a designed experiment the rows cover the combinations of a few levels. New rows then repeat
+ * old inputs too, so leaving a row out alone is the right test. */
+static bool covers_a_design(kpca_view x, size_t distinct)
+{
+    double combinations = 1;
+    for (size_t c = 0; c < x.cols && combinations <= 4 * (double)distinct; c++) {
+        const size_t values = kpca_count_values(kpca_view_column(x, c), x.rows, FEW_VALUES + 1);
+        combinations *= values > FEW_VALUES ? INFINITY : (double)values;
+    }
+    return combinations <= 4 * (double)distinct;
+}
+
+static double typical_dimension(const twin_search *search)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        search->values[count] = search->gaps[search->distinct[k]].dimension;
+        count += !isnan(search->values[count]);
+    }
+    const double found = count > 0 ? kpca_select_median(search->values, count) : 1;
+    return fmin(fmax(found, 1), (double)search->sample.x.cols);
+}
+
+/* Joins the distinct rows that all have one another before a gap of this ratio, and returns the
+ * share of them that were joined. */
+static double link_rows(const twin_search *search, double least_ratio)
+{
+    size_t *votes = search->sizes;
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        votes[search->distinct[k]] = 0;
+    }
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        const kpca_gap *gap = &search->gaps[search->distinct[k]];
+        votes[gap->first] += gap->ratio >= least_ratio && gap->size == search->gaps[gap->first].size;
+    }
+    double joined = 0;
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        const size_t row = search->distinct[k];
+        const kpca_gap *gap = &search->gaps[row];
+        const bool linked = gap->ratio >= least_ratio && votes[gap->first] == gap->size &&
+                            search->gaps[gap->first].first == gap->first;
+        search->groups[row] = linked ? gap->first : row;
+        joined += linked;
+    }
+    return joined / (double)search->distinct_count;
+}
+
+/* Rows that only share a category are near as well, but differ freely in the other inputs. */
+static bool close_in_continuous_inputs(const twin_search *search)
+{
+    const kpca_view x = search->sample.x;
+    double sum = 0;
+    double cells = 0;
+    for (size_t c = 0; c < x.cols; c++) {
+        const double *column = kpca_view_column(x, c);
+        const double sd = takes_many_values(x, c) ? kpca_sd(column, x.rows) : 0;
+        for (size_t k = 0; sd > 0 && k < search->distinct_count; k++) {
+            const size_t row = search->distinct[k];
+            sum += pow((column[row] - column[search->groups[row]]) / sd, 2);
+            cells += search->groups[row] != row;
+        }
+    }
+    return cells > 0 && sum < 1.3 * cells; /* Unrelated rows give 2. */
+}
+
+/* Among independent rows in D dimensions, a gap of ratio r follows the nearest row with the chance
+ * r^-D. A modest gap counts if most rows have one, and a wide gap if a few have. */
+static void link_near_rows(const twin_search *search)
+{
+    const double dimension = typical_dimension(search);
+    const double ratios[] = {fmin(3, fmax(1.2, pow(9, 1 / dimension))),
+                             fmax(3, pow(200, 1 / dimension))};
+    const double slack = 6 / (double)search->distinct_count;
+    for (size_t k = 0; k < 2; k++) {
+        const double by_chance = pow(ratios[k], -dimension);
+        const double least_share = fmin(0.7, fmax(k == 0 ? 0.4 : 0.03, 3 * by_chance) + slack);
+        if (link_rows(search, ratios[k]) >= least_share && close_in_continuous_inputs(search)) {
+            return;
+        }
+    }
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        search->groups[search->distinct[k]] = search->distinct[k];
+    }
+}
+
+/* Copies follow their first row. Inputs that very many rows share will come again in new rows. */
+static kpca_twins gather_groups(const twin_search *search, size_t most)
+{
+    const size_t n = search->sample.x.rows;
+    kpca_twins twins = {.groups = search->groups};
+    for (size_t i = 0; i < n; i++) {
+        search->sizes[i] = 0;
+    }
+    for (size_t i = 0; i < n; i++) {
+        twins.groups[i] = twins.groups[search->copies[i]];
+        search->sizes[twins.groups[i]]++;
+    }
+    for (size_t i = 0; i < n; i++) {
+        const size_t size = search->sizes[twins.groups[i]];
+        const bool is_twin = size > 1 && size <= most;
+        twins.groups[i] = is_twin ? twins.groups[i] : i;
+        twins.rows += is_twin;
+        twins.sets += is_twin && twins.groups[i] == i;
+    }
+    return twins;
+}
+
+/* Whether twins are clearly more alike in some target than a row and its next neighbour are. */
+static bool targets_agree(const twin_search *search, const size_t *groups)
+{
+    const kpca_view y = search->sample.y;
+    bool agree = false;
+    for (size_t c = 0; !agree && c < y.cols; c++) {
+        const double *column = kpca_view_column(y, c);
+        double within = 0;
+        double beside = 0;
+        for (size_t i = 0; i < y.rows; i++) {
+            const kpca_gap *gap = &search->gaps[search->copies[i]];
+            const size_t other = groups[gap->nearest] == groups[i] ? gap->outsider : gap->nearest;
+            if (groups[i] != i) {
+                within += pow(column[i] - column[groups[i]], 2);
+                beside += pow(column[i] - column[other], 2);
+            }
+        }
+        agree = within < 0.75 * beside;
+    }
+    return agree;
+}
+
+kpca_status kpca_find_twins(kpca_twins *twins, kpca_arena *arena, kpca_sample sample,
+                            kpca_view squares, const kpca_runtime *runtime, kpca_error *err)
+{
+    const size_t n = sample.x.rows;
+    const size_t most = kpca_min(kpca_max(n / 8, 3), KPCA_MOST_TWINS);
+    *twins = (kpca_twins){0};
+    kpca_arena scratch = {0};
+    twin_search search = {.sample = sample,
+                          .copies = kpca_arena_indices(&scratch, n),
+                          .distinct = kpca_arena_indices(&scratch, n),
+                          .gaps = kpca_arena_alloc(&scratch, n, sizeof(kpca_gap)),
+                          .groups = kpca_arena_indices(arena, n),
+                          .sizes = kpca_arena_indices(&scratch, n),
+                          .values = kpca_arena_doubles(&scratch, n)};
+    kpca_status status = scratch.failed ? kpca_out_of_memory(err) : kpca_arena_status(arena, err);
+    if (status == KPCA_OK) {
+        find_copies(&search);
+    }
+    if (status == KPCA_OK && !covers_a_design(sample.x, search.distinct_count)) {
+        status = kpca_find_gaps(search.gaps, sample.x, squares, search.distinct,
+                                search.distinct_count, most, runtime, err);
+        if (status == KPCA_OK) {
+            link_near_rows(&search);
+            *twins = gather_groups(&search, most);
+        }
+    }
+    if (twins->sets < FEWEST_SETS || !targets_agree(&search, twins->groups)) {
+        *twins = (kpca_twins){0};
+    }
+    kpca_arena_free(&scratch);
+    return status;
+}
