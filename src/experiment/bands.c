@@ -34,8 +34,9 @@ static kpca_status record(const trial_records *records, const kpca_trial *trial,
             &records->eigenvalues[v][index],
             kpca_view_of_vector(result->spectrum.eigenvalues, result->spectrum.count), err);
         if (status == KPCA_OK) {
-            status = kpca_matrix_copy(&records->test_errors[v][index],
-                                      kpca_view_of_vector(result->test, result->last + 1), err);
+            status =
+                kpca_matrix_copy(&records->test_errors[v][index],
+                                 kpca_view_of_vector(result->curves->test, result->last + 1), err);
         }
     }
     return status;

@@ -1,8 +1,8 @@
 #include "experiment/experiment.h"
 
-#include "analysis/verdicts.h"
 #include "base/blas_threads.h"
 #include "base/machine.h"
+#include "diagnose/verdicts.h"
 #include "experiment/bands.h"
 #include "experiment/claims.h"
 #include "experiment/trial.h"

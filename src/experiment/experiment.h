@@ -3,10 +3,10 @@
 #ifndef KPCA_EXPERIMENT_EXPERIMENT_H
 #define KPCA_EXPERIMENT_EXPERIMENT_H
 
-#include "analysis/pipeline.h"
 #include "base/notes.h"
-#include "experiment/identities.h"
+#include "diagnose/identities.h"
 #include "experiment/toy_data.h"
+#include "regression/pipeline.h"
 
 typedef struct {
     size_t n;                       /* 100 */
@@ -35,8 +35,7 @@ typedef struct {
     double median_log_ratio;       /* Of |ln(lambda_i / lambda_i^u)|, up to the rank. */
 } kpca_lemmas;
 
-/* One draw. Here the pipeline's errors and curves are relative, |y - fit| / |y|; only its noise
- * is in the target's units. */
+/* One draw. Here the pipeline's curves are relative errors, |y - fit| / |y|. */
 typedef struct {
     kpca_toy_sample train, test;
     kpca_pipeline pipeline;

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/statistics.h"
-#include "experiment/identities.h"
 #include "experiment/lemmas.h"
 
 #include <math.h>
@@ -25,16 +24,12 @@ static kpca_status draw_samples(kpca_trial *trial, const kpca_experiment_options
 /* The paper's error is |y - fit| / |y|, which is the RMSE over y's root mean square. */
 static void make_errors_relative(kpca_variant_result *result, double train_size, double test_size)
 {
+    const kpca_curves *curves = result->curves;
     for (size_t d = 0; d <= result->last; d++) {
-        result->train[d] /= train_size;
-        result->loo[d] /= train_size;
-        result->test[d] /= test_size;
+        curves->train[d] /= train_size;
+        curves->loo[d] /= train_size;
+        curves->test[d] /= test_size;
     }
-    result->loo_error /= train_size;
-    result->loo_upper /= train_size;
-    result->loo_beyond_cap /= train_size;
-    result->demeaned_loo_error /= train_size;
-    result->test_error /= test_size;
 }
 
 static double relative_noise(const kpca_toy_sample *sample)
@@ -96,11 +91,18 @@ static kpca_status measure_variant(kpca_trial *trial, kpca_variant variant, kpca
     kpca_theory *theory = &trial->theory[variant];
     make_errors_relative(result, kpca_rms(trial->train.y, trial->train.x.rows, 0),
                          kpca_rms(trial->test.y, trial->test.x.rows, 0));
-    const size_t best = kpca_least(result->test, result->last + 1);
+    const size_t best = kpca_least(result->curves->test, result->last + 1);
     theory->best_components = best <= result->last ? best : 0;
-    theory->best_test_error = result->test[theory->best_components];
+    theory->best_test_error = result->curves->test[theory->best_components];
     theory->decay_slope = decay_slope(result);
     return compare_with_bound(theory, result, trial->psi_norm, err);
+}
+
+static kpca_sample sample_of(const kpca_toy_sample *drawn)
+{
+    return (kpca_sample){.x = kpca_view_of(&drawn->x),
+                         .y = kpca_view_of_vector(drawn->y, drawn->x.rows),
+                         .signal = drawn->g};
 }
 
 kpca_status kpca_trial_run(kpca_trial *trial, const kpca_experiment_options *options, size_t index,
@@ -112,9 +114,10 @@ kpca_status kpca_trial_run(kpca_trial *trial, const kpca_experiment_options *opt
         const kpca_pipeline_request request = {
             .kernel = {.type = options->kernel, .sigma = options->sigma},
             .solver = options->solver,
-            .train = {kpca_view_of(&trial->train.x), trial->train.y, trial->train.g},
-            .test = {kpca_view_of(&trial->test.x), trial->test.y, NULL},
-            .wanted = {true, true},
+            .targets = {.count = 1},
+            .train = sample_of(&trial->train),
+            .test = sample_of(&trial->test),
+            .variants = {{.wanted = true}, {.wanted = true}},
             .components = KPCA_CHOOSE,
             .to_rank = true};
         const kpca_runtime fitting = kpca_runtime_part(runtime, 0, 0.98);

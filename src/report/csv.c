@@ -1,6 +1,7 @@
 #include "report/csv.h"
 
 #include "base/text.h"
+#include "spectrum/spectrum.h"
 
 #include <string.h>
 

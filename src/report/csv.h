@@ -2,8 +2,6 @@
 #ifndef KPCA_REPORT_CSV_H
 #define KPCA_REPORT_CSV_H
 
-#include "analysis/pipeline.h"
-
 #include <math.h>
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The experiment's tables and figures. `run` is a kpca_experiment. */
+#include "report/csv.h"
 #include "report/outputs.h"
-#include "report/pipeline_tables.h"
 #include "report/summary.h"
 
 static const kpca_trial *first_trial(const void *run)
@@ -51,19 +51,72 @@ static void write_psi(FILE *out, const void *run)
     }
 }
 
+static const kpca_variant_result *variant_of(const void *run, kpca_variant variant)
+{
+    return &first_trial(run)->pipeline.variants[variant];
+}
+
+static size_t eigenvalue_count(const void *run)
+{
+    return kpca_max(variant_of(run, KPCA_UNCENTERED)->spectrum.count,
+                    variant_of(run, KPCA_CENTERED)->spectrum.count);
+}
+
 static void write_spectrum(FILE *out, const void *run)
 {
-    kpca_spectrum_rows(out, &first_trial(run)->pipeline);
+    const kpca_spectrum *u = &variant_of(run, KPCA_UNCENTERED)->spectrum;
+    const kpca_spectrum *c = &variant_of(run, KPCA_CENTERED)->spectrum;
+    for (size_t i = 0; i < eigenvalue_count(run); i++) {
+        KPCA_CSV_ROW(out, (double)i + 1, kpca_cell(u->eigenvalues, u->count, i),
+                     kpca_cell(c->eigenvalues, c->count, i));
+    }
 }
 
 static void write_contributions(FILE *out, const void *run)
 {
-    kpca_contributions_rows(out, &first_trial(run)->pipeline, first_trial(run));
+    enum {
+        MEASURES = 4
+    };
+    const kpca_trial *trial = first_trial(run);
+    for (size_t i = 0; i < eigenvalue_count(run); i++) {
+        double cells[1 + MEASURES * KPCA_VARIANTS] = {(double)i + 1};
+        for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
+            const kpca_variant_result *result = variant_of(run, v);
+            const double *columns[MEASURES] = {result->projected.z.data, result->signal,
+                                               trial->identities.variants[v].right_side,
+                                               trial->theory[v].bound};
+            for (size_t m = 0; m < MEASURES; m++) {
+                cells[1 + m * KPCA_VARIANTS + v] =
+                    fabs(kpca_cell(columns[m], result->spectrum.count, i));
+            }
+        }
+        kpca_csv_row(out, cells, 1 + MEASURES * KPCA_VARIANTS);
+    }
 }
 
 static void write_errors(FILE *out, const void *run)
 {
-    kpca_errors_rows(out, &first_trial(run)->pipeline);
+    const kpca_curves *u = variant_of(run, KPCA_UNCENTERED)->curves;
+    const kpca_curves *c = variant_of(run, KPCA_CENTERED)->curves;
+    const size_t u_count = variant_of(run, KPCA_UNCENTERED)->last + 1;
+    const size_t c_count = variant_of(run, KPCA_CENTERED)->last + 1;
+    for (size_t d = 0; d < kpca_max(u_count, c_count); d++) {
+        KPCA_CSV_ROW(out, (double)d, kpca_cell(u->train, u_count, d),
+                     kpca_cell(c->train, c_count, d), kpca_cell(u->loo, u_count, d),
+                     kpca_cell(c->loo, c_count, d), kpca_cell(u->test, u_count, d),
+                     kpca_cell(c->test, c_count, d));
+    }
+}
+
+static void write_fit_marks(FILE *out, const kpca_variant_result *result)
+{
+    const char *variant = kpca_variant_name(result->spectrum.variant);
+    const size_t d = result->curves->dimension.best;
+    kpca_csv_mark(out, variant, "rank", (double)result->spectrum.rank);
+    kpca_csv_mark(out, variant, "rank_threshold", result->spectrum.threshold);
+    kpca_csv_mark(out, variant, "components", (double)d);
+    kpca_csv_mark(out, variant, "loo_error", result->curves->loo[d]);
+    kpca_csv_mark(out, variant, "noise_sd", result->curves->noise.sd);
 }
 
 static void write_marks(FILE *out, const void *run)
@@ -71,7 +124,10 @@ static void write_marks(FILE *out, const void *run)
     const kpca_experiment *experiment = run;
     const kpca_experiment_options *options = &experiment->options;
     const bool linear = options->kernel == KPCA_KERNEL_LINEAR;
-    kpca_pipeline_marks(out, &experiment->first.pipeline);
+    kpca_csv_mark(out, NULL, "n", (double)options->n);
+    for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
+        write_fit_marks(out, variant_of(run, v));
+    }
     for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
         const kpca_theory *theory = &experiment->first.theory[v];
         const char *variant = kpca_variant_name(v);
@@ -143,10 +199,10 @@ static const kpca_table_output TABLES[] = {
     {"test.csv", "x1,x2,y", .write = write_test, .not_drawn = true},
     {"train_truth.csv", "g,cluster", .write = write_truth},
     {"psi.csv", "cluster,x1,x2,amplitude,width", .write = write_psi},
-    {"spectrum.csv", KPCA_SPECTRUM_COLUMNS, .write = write_spectrum},
+    {"spectrum.csv", "component,V", .write = write_spectrum},
     {"contributions.csv", "component,V_observed,V_signal,V_theory,V_bound",
      .write = write_contributions},
-    {"errors.csv", KPCA_ERRORS_COLUMNS, .write = write_errors},
+    {"errors.csv", "components,V_train,V_loo,V_test", .write = write_errors},
     {"figure_marks.csv", "name,value", .write = write_marks},
     {"trials.csv", "trial,V_best_components,V_best_test_error,V_decay_slope,V_identity_residual",
      .applies = has_trials, .write = write_trials},

@@ -9,6 +9,42 @@ static const char *const MEASURE_NAMES[KPCA_MEASURES] = {
     [KPCA_IDENTITY_RESIDUAL] = "identity_residual",
 };
 
+static void add_setup(kpca_json root, const kpca_experiment *experiment)
+{
+    const kpca_experiment_options *options = &experiment->options;
+    const kpca_spectrum *spectrum = &experiment->first.pipeline.variants[KPCA_CENTERED].spectrum;
+    const double sigma = kpca_kernel_has_width(options->kernel) ? options->sigma : NAN;
+    kpca_json_count(root, "n", options->n);
+    kpca_json_count(root, "n_test", options->n_test);
+    kpca_json_count(root, "p", spectrum->x.cols);
+    kpca_json_string(root, "kernel", kpca_kernel_name(options->kernel));
+    kpca_json_number(root, "sigma", sigma);
+    kpca_json_number(root, "gamma", 0.5 / sigma / sigma);
+    kpca_json_string(root, "solver", kpca_route_name(spectrum->route));
+    if (spectrum->route == KPCA_ROUTE_LOW_RANK) {
+        kpca_json_count(root, "low_rank", spectrum->count);
+        kpca_json_number(root, "missing_trace", spectrum->missing_trace);
+    }
+}
+
+static void add_fit(kpca_json object, const kpca_variant_result *result)
+{
+    const kpca_curves *curves = result->curves;
+    const kpca_dimension *dimension = &curves->dimension;
+    kpca_json_count(object, "rank", result->spectrum.rank);
+    kpca_json_number(object, "rank_threshold", result->spectrum.threshold);
+    kpca_json_count(object, "components", dimension->best);
+    kpca_json_count(object, "components_low", dimension->low);
+    kpca_json_count(object, "components_high", dimension->high);
+    kpca_json_count(object, "components_cap", kpca_search_cap(&result->spectrum));
+    kpca_json_nonzero(object, "components_two_component", (double)dimension->two_component);
+    kpca_json_number(object, "loo_error", curves->loo[dimension->best]);
+    kpca_json_number(object, "test_error", curves->test[dimension->best]);
+    kpca_json_number(object, "noise_sd", curves->noise.sd);
+    kpca_json_number(object, "noise_sd_low", curves->noise.low);
+    kpca_json_number(object, "noise_sd_high", curves->noise.high);
+}
+
 static void add_theory(kpca_json object, const kpca_theory *theory, const kpca_identity *identity)
 {
     kpca_json_count(object, "best_components", theory->best_components);
@@ -77,17 +113,16 @@ json_t *kpca_experiment_tree(const kpca_experiment *experiment, const kpca_notes
 {
     const kpca_experiment_options *options = &experiment->options;
     const kpca_trial *trial = &experiment->first;
-    const kpca_kernel kernel = {.type = options->kernel, .sigma = options->sigma};
     bool failed = false;
-    const kpca_json root = kpca_json_root(&failed);
-
-    kpca_summary_head(root, "experiment", &kernel, &trial->pipeline, options->n_test);
+    const kpca_json root = kpca_summary_start(&failed, "experiment");
+    add_setup(root, experiment);
     kpca_json_string(root, "error_measure", "relative");
     kpca_json_number(root, "noise_error", trial->noise_error);
     kpca_json_number(root, "psi_norm", trial->psi_norm);
     for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
-        add_theory(kpca_summary_variant(root, &trial->pipeline, v), &trial->theory[v],
-                   &trial->identities.variants[v]);
+        const kpca_json object = kpca_json_object(root, kpca_variant_name(v));
+        add_fit(object, &trial->pipeline.variants[v]);
+        add_theory(object, &trial->theory[v], &trial->identities.variants[v]);
     }
     add_lemmas(kpca_json_object(root, "lemmas"), trial);
     add_claims(kpca_json_array(root, "claims"), experiment->claims);

@@ -4,67 +4,17 @@
 #include "report/escape.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-kpca_json kpca_json_root(bool *failed)
+void kpca_json_bytes(kpca_json parent, const char *key, const char *value)
 {
-    const kpca_json root = {json_object(), failed};
-    *failed = !root.value;
-    return root;
-}
-
-/* Jansson takes the value even when it fails, and fails on a NULL parent or value. */
-static kpca_json add(kpca_json parent, const char *key, json_t *value)
-{
-    const int result = key ? json_object_set_new(parent.value, key, value)
-                           : json_array_append_new(parent.value, value);
-    if (result != 0) {
-        *parent.failed = true;
-    }
-    return (kpca_json){result == 0 ? value : NULL, parent.failed};
-}
-
-kpca_json kpca_json_object(kpca_json parent, const char *key)
-{
-    return add(parent, key, json_object());
-}
-
-kpca_json kpca_json_array(kpca_json parent, const char *key)
-{
-    return add(parent, key, json_array());
-}
-
-void kpca_json_number(kpca_json parent, const char *key, double value)
-{
-    (void)add(parent, key, isfinite(value) ? json_real(value) : json_null());
-}
-
-void kpca_json_nonzero(kpca_json parent, const char *key, double value)
-{
-    kpca_json_number(parent, key, value != 0 ? value : NAN);
-}
-
-void kpca_json_count(kpca_json parent, const char *key, uint64_t value)
-{
-    (void)add(parent, key, json_integer((json_int_t)value));
-}
-
-void kpca_json_flag(kpca_json parent, const char *key, bool value)
-{
-    (void)add(parent, key, json_boolean(value));
-}
-
-void kpca_json_string(kpca_json parent, const char *key, const char *value)
-{
-    if (!value) {
-        (void)add(parent, key, json_null());
-        return;
-    }
     kpca_text valid = {0};
-    kpca_add_valid_utf8(&valid, value);
-    (void)add(parent, key, valid.failed ? NULL : json_string(valid.data));
+    if (value) {
+        kpca_add_valid_utf8(&valid, value);
+    }
+    *parent.failed = *parent.failed || valid.failed;
+    kpca_json_string(parent, key, valid.data);
     kpca_text_free(&valid);
 }
 
@@ -108,28 +58,4 @@ void kpca_json_print(json_t *value, kpca_text *text)
     add_with_short_numbers(text, json.failed ? "" : json.data);
     kpca_text_add(text, "\n");
     kpca_text_free(&json);
-}
-
-json_t *kpca_json_at(json_t *root, const char *path)
-{
-    while (root && *path != '\0') {
-        char key[64];
-        const size_t length = strcspn(path, ".");
-        (void)snprintf(key, sizeof key, "%.*s", (int)length, path);
-        root = json_object_get(root, key);
-        path += length + (path[length] == '.');
-    }
-    return root;
-}
-
-double kpca_json_number_at(json_t *root, const char *path)
-{
-    const json_t *value = kpca_json_at(root, path);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-const char *kpca_json_string_at(json_t *root, const char *path)
-{
-    const char *string = json_string_value(kpca_json_at(root, path));
-    return string ? string : "";
 }

@@ -1,37 +1,14 @@
-/* Builds a Jansson tree with one check at the end, and prints it with exact, short numbers. */
+/* What the program needs of JSON beyond base/json_tree.h. */
 #ifndef KPCA_REPORT_JSON_H
 #define KPCA_REPORT_JSON_H
 
+#include "base/json_tree.h"
 #include "base/text.h"
 
-#include <jansson.h>
+/* As kpca_json_string, for a path or an argument, which need not be UTF-8. */
+void kpca_json_bytes(kpca_json parent, const char *key, const char *value);
 
-/* An object or array within a tree. After any failure *failed stays set. */
-typedef struct {
-    json_t *value;
-    bool *failed;
-} kpca_json;
-
-/* A new tree; release its value with json_decref. */
-kpca_json kpca_json_root(bool *failed);
-
-/* Each of these adds to an object under `key`, or to an array if that is NULL. */
-kpca_json kpca_json_object(kpca_json parent, const char *key);
-kpca_json kpca_json_array(kpca_json parent, const char *key);
-void kpca_json_number(kpca_json parent, const char *key, double value); /* null unless finite */
-void kpca_json_count(kpca_json parent, const char *key, uint64_t value);
-void kpca_json_flag(kpca_json parent, const char *key, bool value);
-void kpca_json_string(kpca_json parent, const char *key, const char *value); /* Any bytes; NULL */
-
-/* For a number whose 0 stands for "none" or "not given": that becomes null. */
-void kpca_json_nonzero(kpca_json parent, const char *key, double value);
-
-/* Indented, and ending in a newline. */
+/* Indented, with exact and short numbers, and ending in a newline. */
 void kpca_json_print(json_t *value, kpca_text *text);
-
-/* Values by a path such as "centered.loo_error". What is absent is NULL, NaN or "". */
-json_t *kpca_json_at(json_t *root, const char *path);
-double kpca_json_number_at(json_t *root, const char *path);
-const char *kpca_json_string_at(json_t *root, const char *path);
 
 #endif

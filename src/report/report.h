@@ -2,7 +2,6 @@
 #ifndef KPCA_REPORT_REPORT_H
 #define KPCA_REPORT_REPORT_H
 
-#include "analysis/analysis.h"
 #include "base/text.h"
 #include "dataset/dataset.h"
 #include "experiment/experiment.h"
@@ -14,7 +13,9 @@
 typedef struct {
     const kpca_dataset_options *source;
     const kpca_dataset *dataset;
-    const kpca_analysis *analysis;
+    const kpca_options *options;
+    const kpca_report *report;
+    const kpca_model *model;
     const char *fit_command; /* Quoted for a shell; NULL for `fit`. */
     const char *model_path;  /* NULL for `analyze`. */
 } kpca_data_run;

@@ -1,4 +1,4 @@
-/* summary.json as a tree, and the parts that both kinds of run share. */
+/* summary.json as a tree, and the parts that all kinds of run share. */
 #ifndef KPCA_REPORT_SUMMARY_H
 #define KPCA_REPORT_SUMMARY_H
 
@@ -13,12 +13,8 @@ json_t *kpca_data_tree(const kpca_data_run *run, const kpca_notes *notes);
 /* Appends the tree's text to *json. A NULL tree is a failed allocation. */
 kpca_status kpca_summary_print(json_t *tree, kpca_text *json, kpca_error *err);
 
-/* The keys that open every summary: the version, the sizes, the kernel and the solver. */
-void kpca_summary_head(kpca_json root, const char *command, const kpca_kernel *kernel,
-                       const kpca_pipeline *pipeline, size_t n_test);
-
-/* Adds the variant's object, for the caller to extend. */
-kpca_json kpca_summary_variant(kpca_json root, const kpca_pipeline *pipeline, kpca_variant variant);
+/* A tree with the keys that open every summary: the program, its version and the command. */
+kpca_json kpca_summary_start(bool *failed, const char *command);
 
 void kpca_summary_solver_settings(kpca_json settings, const kpca_solver_options *options);
 

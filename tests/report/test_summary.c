@@ -13,7 +13,7 @@ static void numbers_are_short_exact_or_null(void **state)
     const kpca_json root = kpca_json_root(&failed);
     kpca_json_number(root, "short", 0.2);
     kpca_json_number(root, "long", 0.1 + 0.2);
-    kpca_json_string(root, "\"", "caf\xe9\n");
+    kpca_json_bytes(root, "\"", "caf\xe9\n");
     kpca_json_string(root, "1.50", "\\\"2.50e0\\");
     kpca_json_number(root, "whole", -2);
     kpca_json_number(root, "tiny", 1e-20);

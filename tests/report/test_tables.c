@@ -75,7 +75,7 @@ static void each_result_is_in_its_column(void **state)
         "uncentered_theory,centered_theory,uncentered_bound,centered_bound");
     for (size_t i = 0; i < 19; i++) {
         assert_close(csv_number(csv, "component", i), (double)i + 1, 0);
-        assert_close(csv_number(csv, "centered_observed", i), fabs(c->z[i]), 0);
+        assert_close(csv_number(csv, "centered_observed", i), fabs(c->projected.z.data[i]), 0);
         assert_close(csv_number(csv, "uncentered_signal", i), fabs(u->signal[i]), 0);
     }
     assert_column(csv, "centered_theory",
@@ -85,9 +85,9 @@ static void each_result_is_in_its_column(void **state)
     csv = table_with_header("out/errors.csv",
                             "components,uncentered_train,centered_train,uncentered_loo,"
                             "centered_loo,uncentered_test,centered_test");
-    assert_column(csv, "uncentered_train", u->train, 21);
-    assert_column(csv, "centered_loo", c->loo, 2);
-    assert_column(csv, "centered_test", c->test, 20);
+    assert_column(csv, "uncentered_train", u->curves->train, 21);
+    assert_column(csv, "centered_loo", c->curves->loo, 2);
+    assert_column(csv, "centered_test", c->curves->test, 20);
     assert_string_equal(csv + strlen(csv) - 2, ",\n"); /* The centered rank is only 19. */
 
     csv = table_with_header(

@@ -1,8 +1,8 @@
-#include "experiment/identities.h"
+#include "diagnose/identities.h"
 
 #include "base/memory.h"
 #include "base/statistics.h"
-#include "experiment/coefficients.h"
+#include "diagnose/coefficients.h"
 
 #include <cblas.h>
 #include <float.h>

@@ -1,7 +1,7 @@
 /* The coefficients on the right side of the identities, found without any eigenvector, so that
  * checking the identities can fail. */
-#ifndef KPCA_EXPERIMENT_COEFFICIENTS_H
-#define KPCA_EXPERIMENT_COEFFICIENTS_H
+#ifndef KPCA_DIAGNOSE_COEFFICIENTS_H
+#define KPCA_DIAGNOSE_COEFFICIENTS_H
 
 #include "kernel/basis.h"
 

@@ -1,9 +1,9 @@
 /* The paper's identities: their right sides, and how far the left sides are from them. g is the
  * target without its noise, and g~ is g less its mean. */
-#ifndef KPCA_EXPERIMENT_IDENTITIES_H
-#define KPCA_EXPERIMENT_IDENTITIES_H
+#ifndef KPCA_DIAGNOSE_IDENTITIES_H
+#define KPCA_DIAGNOSE_IDENTITIES_H
 
-#include "analysis/pipeline.h"
+#include "regression/pipeline.h"
 
 typedef struct {
     double *right_side;    /* One per eigenvalue. The left side is the pipeline's |signal|. */

@@ -1,4 +1,4 @@
-#include "experiment/coefficients.h"
+#include "diagnose/coefficients.h"
 
 #include "base/lapack_status.h"
 #include "base/memory.h"
