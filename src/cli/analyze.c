@@ -76,13 +76,13 @@ kpca_status kpca_command_analyze(kpca_invocation *call, kpca_error *err)
         kpca_signals_resume();
     }
     if (status == KPCA_OK) {
-        status = kpca_study_run(&study, KPCA_TO_REPORT, call, err);
+        status = kpca_study_run(&study, kpca_analyze, call, err);
     }
     if (status == KPCA_OK) {
         kpca_text command = {0};
         kpca_add_fit_command(&command, arguments, &study, stem);
-        const kpca_data_run run = {&study.source, &study.dataset, &study.analysis,
-                                   .fit_command = command.data};
+        kpca_data_run run = kpca_study_results(&study);
+        run.fit_command = command.data;
         status = command.failed ? kpca_out_of_memory(err) : deliver(call, &run, destination, err);
         kpca_text_free(&command);
     }

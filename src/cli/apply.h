@@ -1,10 +1,10 @@
-/* What predict and transform share: a model applied to a stream of rows, printed batch by batch. */
+/* What predict, transform and denoise share: a model applied to a stream of rows, printed batch by
+ * batch. */
 #ifndef KPCA_CLI_APPLY_H
 #define KPCA_CLI_APPLY_H
 
 #include "cli/commands.h"
 #include "dataset/row_stream.h"
-#include "model/model.h"
 
 /* A saved model, and how its inputs are made from a table. */
 typedef struct {
@@ -12,20 +12,37 @@ typedef struct {
     kpca_coding coding;
 } kpca_loaded_model;
 
+/* For the operand MODEL. Free it whatever the outcome. */
+kpca_status kpca_load_model(kpca_loaded_model *loaded, kpca_invocation *call, kpca_error *err);
+void kpca_unload_model(kpca_loaded_model *loaded);
+
+/* The numbers of one batch, and its labels if the model has classes. */
 typedef struct {
-    kpca_model_output output;
+    kpca_matrix values; /* NaN first in each row that prints NA. */
+    size_t *labels;
+} kpca_results;
 
-    /* These add a line of CSV without its newline. `row` is finite, or NULL for a line of NA.
-     * Threads call add_row at once. */
-    void (*add_header)(kpca_text *text, const kpca_loaded_model *loaded);
-    void (*add_row)(kpca_text *text, const kpca_loaded_model *loaded, const kpca_view *row);
-
-    /* Sees each batch and its results, NaN in the rows that print NA. May be NULL. */
-    void (*observe)(void *state, const kpca_loaded_model *loaded, const kpca_row_batch *batch,
-                    const kpca_matrix *results);
+/* What one command asks of the model, and how it prints the answers. */
+typedef struct kpca_application {
+    const kpca_loaded_model *loaded;
+    size_t values, fields; /* For each row: the numbers computed, and the cells printed. */
+    bool warns_outside;    /* Of rows far outside the training data. */
     void *state;
+
+    /* Points the query's outputs at the results. */
+    void (*aim)(const struct kpca_application *self, kpca_query *query, kpca_results *results);
+
+    /* These add a line of CSV without its newline. Threads call add_row at once. */
+    void (*add_header)(const struct kpca_application *self, kpca_text *text);
+    void (*add_row)(const struct kpca_application *self, kpca_text *text,
+                    const kpca_results *results, size_t row);
+
+    /* Sees each batch and its results. May be NULL. */
+    void (*observe)(const struct kpca_application *self, const kpca_row_batch *batch,
+                    const kpca_results *results);
 } kpca_application;
 
+/* Prints a line for each row of the operand DATA, with what --keep and --novelty add. */
 kpca_status kpca_apply_to_file(kpca_invocation *call, const kpca_application *application,
                                kpca_error *err);
 

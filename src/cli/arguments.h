@@ -25,7 +25,8 @@ static inline bool kpca_given(const kpca_arguments *arguments, kpca_option_id id
 /* Whether the operands are MODEL and DATA. */
 static inline bool kpca_applies_model(const kpca_arguments *arguments)
 {
-    return arguments->command == KPCA_PREDICT || arguments->command == KPCA_TRANSFORM;
+    return arguments->command == KPCA_PREDICT || arguments->command == KPCA_TRANSFORM ||
+           arguments->command == KPCA_DENOISE;
 }
 
 /* Whether the option was given as exactly this word. */

@@ -3,6 +3,7 @@
 #include "cli/blas_setup.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
@@ -23,6 +24,7 @@ static kpca_status (*const runners[KPCA_COMMANDS])(kpca_invocation *call, kpca_e
     [KPCA_FIT] = kpca_command_fit,
     [KPCA_PREDICT] = kpca_command_predict,
     [KPCA_TRANSFORM] = kpca_command_transform,
+    [KPCA_DENOISE] = kpca_command_denoise,
     [KPCA_PLOT] = kpca_command_plot,
 };
 
@@ -81,6 +83,8 @@ int kpca_cli_run(int argc, const char *const *argv)
         status = kpca_print(&call.output, &err);
     }
     kpca_text_free(&call.output);
+    kpca_respell_notes(&call.notes);
+    kpca_respell_options(err.message, sizeof err.message);
     kpca_print_notes(&call.notes, kpca_given(&call.arguments, KPCA_OPT_QUIET));
     if (status != KPCA_OK) {
         kpca_print_error(&err);

@@ -26,9 +26,10 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
                 "noisy it is, and compares the fit with simpler ones. Writes CSVs, figures and "
                 "report.html. DATA is a text table, or - for standard input. A column is a name, "
                 "or a number from 1.",
-            .examples = {"kpca-repro analyze data.csv",
+            .examples = {"kpca-repro analyze data.csv --best",
                          "kpca-repro analyze data.csv --target strength --holdout 0.2",
-                         "kpca-repro analyze data.csv --sigma per-column --ignore batch,operator"},
+                         "kpca-repro analyze data.csv --sigma per-column --ignore batch,operator",
+                         "kpca-repro analyze data.csv --no-target --color batch"},
         },
     [KPCA_FIT] =
         {
@@ -38,9 +39,10 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .summary = "choose, fit and save a model",
             .description =
                 "Chooses whatever the options leave open, fits the target, and saves a "
-                "self-contained model for predict and transform. DATA is a text table, or - for "
+                "self-contained model for predict, transform and denoise. For the most accurate "
+                "predictions, add --best. DATA is a text table, or - for "
                 "standard input. A column is a name, or a number from 1.",
-            .examples = {"kpca-repro fit data.csv --model data.model",
+            .examples = {"kpca-repro fit data.csv --model data.model --best",
                          "kpca-repro fit data.csv --model data.model --sigma 2 --components 40",
                          "kpca-repro fit train.csv --model m.model --estimator ridge --test t.csv"},
         },
@@ -52,11 +54,15 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .summary = "print a model's predictions for new rows",
             .description =
                 "Prints CSV with the column prediction: one row for each row of DATA, in order, "
-                "and NA where an input is missing. For two classes it prints the label, and a "
-                "score that is positive for the label that sorts last. Columns are found by name "
+                "and NA where an input is missing, unless the model imputes. For classes it prints "
+                "the label and, "
+                "for two, a score that is positive for the label that sorts last. Several targets "
+                "get "
+                "prediction_NAME each. Columns are found by name "
                 "if both tables have a header, otherwise by position. If DATA holds the target, "
                 "the error goes to standard error. DATA may be - for standard input.",
             .examples = {"kpca-repro predict data.model new.csv > predictions.csv",
+                         "kpca-repro predict data.model new.csv --interval 0.9 --keep id",
                          "head -n 100 new.csv | kpca-repro predict data.model -"},
         },
     [KPCA_TRANSFORM] =
@@ -71,6 +77,21 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
                 "Columns are found as predict finds them. DATA may be - for standard input.",
             .examples = {"kpca-repro fit data.csv --model two.model --components 2",
                          "kpca-repro transform two.model data.csv > scores.csv"},
+        },
+    [KPCA_DENOISE] =
+        {
+            .name = "denoise",
+            .usage = "denoise MODEL DATA [OPTIONS]",
+            .operands = 2,
+            .summary = "rebuild rows from the model's components, without their noise",
+            .description =
+                "Prints CSV with the model's inputs, under their names and in their units: for "
+                "each "
+                "row of DATA, the point that best matches its kept components (its pre-image). "
+                "Fewer components smooth more. Columns are found as predict finds them. DATA may "
+                "be - for standard input.",
+            .examples = {"kpca-repro fit data.csv --model pca.model --no-target --components 8",
+                         "kpca-repro denoise pca.model data.csv > clean.csv"},
         },
     [KPCA_PLOT] =
         {

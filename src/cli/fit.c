@@ -30,39 +30,30 @@ static kpca_status compose_output(kpca_invocation *call, const kpca_data_run *ru
 
 static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run, kpca_error *err)
 {
-    kpca_model *model = NULL;
-    kpca_text coding = {0};
-    kpca_coding_to_json(&coding, &run->dataset->coding);
-    kpca_status status = coding.failed
-                             ? kpca_out_of_memory(err)
-                             : kpca_model_from_analysis(&model, run->analysis, coding.data, err);
-    kpca_text_free(&coding);
-    if (status == KPCA_OK) {
-        status = compose_output(call, run, err);
-    }
+    kpca_status status = compose_output(call, run, err);
     if (status == KPCA_OK) {
         (void)kpca_runtime_stage(&call->runtime, "saving the model");
         (void)kpca_signals_defer();
-        status = kpca_model_save(model, run->model_path, err);
+        status = kpca_model_save(run->model, run->model_path, err);
         kpca_signals_resume();
     }
-    kpca_model_free(model);
     return status;
 }
 
 kpca_status kpca_command_fit(kpca_invocation *call, kpca_error *err)
 {
     kpca_study study;
-    const kpca_data_run run = {&study.source, &study.dataset, &study.analysis,
-                               .model_path = call->arguments.values[KPCA_OPT_MODEL].text};
+    const char *model_path = call->arguments.values[KPCA_OPT_MODEL].text;
     kpca_status status = kpca_study_start(&study, &call->arguments, err);
     if (status == KPCA_OK) {
-        status = check_model_path(run.model_path, study.inputs, err);
+        status = check_model_path(model_path, study.inputs, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_study_run(&study, KPCA_TO_FIT, call, err);
+        status = kpca_study_run(&study, kpca_train, call, err);
     }
     if (status == KPCA_OK) {
+        kpca_data_run run = kpca_study_results(&study);
+        run.model_path = model_path;
         status = deliver(call, &run, err);
     }
     kpca_study_free(&study);

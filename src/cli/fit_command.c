@@ -1,6 +1,7 @@
 #include "cli/fit_command.h"
 
 #include "cli/shell_words.h"
+#include "kernel/kernel.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,19 +21,28 @@ static bool shapes_the_model(const kpca_option *option)
     return kpca_option_is_for(option, KPCA_FIT) && !cosmetic;
 }
 
-/* fit knows no signal column, so it must ignore that one, and not take it for the target. */
-static void replace_signal(kpca_value *values, const kpca_coding *coding, kpca_text *ignored)
+/* fit has no --signal or --color, so it must ignore those columns, and not take one for the target.
+ */
+static void ignore_analysis_columns(kpca_value *values, const kpca_coding *coding,
+                                    kpca_text *ignored)
 {
-    if (!values[KPCA_OPT_TARGET].text) {
+    if (!values[KPCA_OPT_SIGNAL].text && !values[KPCA_OPT_COLOR].text) {
+        return;
+    }
+    if (coding->target_count == 1 && !values[KPCA_OPT_TARGET].text &&
+        !values[KPCA_OPT_TARGETS].text) {
         values[KPCA_OPT_TARGET].text = coding->targets[0].name;
     }
     if (values[KPCA_OPT_COLUMNS].text) {
         return;
     }
-    if (values[KPCA_OPT_IGNORE].text) {
-        kpca_text_printf(ignored, "%s,", values[KPCA_OPT_IGNORE].text);
+    const kpca_option_id lists[] = {KPCA_OPT_IGNORE, KPCA_OPT_SIGNAL, KPCA_OPT_COLOR};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
+        if (values[lists[k]].text) {
+            kpca_text_printf(ignored, "%s%s", ignored->length > 0 ? "," : "",
+                             values[lists[k]].text);
+        }
     }
-    kpca_text_add(ignored, values[KPCA_OPT_SIGNAL].text);
     values[KPCA_OPT_IGNORE].text = ignored->data;
 }
 
@@ -41,8 +51,11 @@ static void replace_signal(kpca_value *values, const kpca_coding *coding, kpca_t
 static void number_odd_target(kpca_value *target, const kpca_coding *coding,
                               char number[KPCA_NUMBER_SIZE])
 {
+    if (!target->text) {
+        return;
+    }
     bool odd = false;
-    for (const char *c = target->text; c && *c; c++) {
+    for (const char *c = target->text; *c; c++) {
         odd = odd || (unsigned char)*c < ' ' || *c == '\x7f';
     }
     (void)snprintf(number, KPCA_NUMBER_SIZE, "%zu", coding->targets[0].position + 1);
@@ -56,27 +69,26 @@ void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, cons
                           const char *stem)
 {
     kpca_arguments fit = *arguments;
-    const kpca_analysis *analysis = &study->analysis;
+    const kpca_options *options = &study->options;
 
-    /* Spelling out the choices spares fit the search. Learned column widths cannot be spelled;
-     * fit finds them again, and d with them. */
+    /* Spelling out the choices spares fit the search. A learned kernel or column widths cannot be
+     * spelled, nor a d for each of several targets; fit finds those again. With --folds, each fold
+     * must make its own choices. */
+    const bool spelled = !options->best && !options->per_column && options->folds == 0;
     char sigma[KPCA_NUMBER_SIZE];
     char components[KPCA_NUMBER_SIZE];
-    if (!analysis->column_widths) {
-        (void)snprintf(components, sizeof components, "%zu",
-                       analysis->pipeline.variants[KPCA_CENTERED].components);
+    if (spelled && kpca_model_targets(study->model) <= 1) {
+        (void)snprintf(components, sizeof components, "%zu", kpca_model_components(study->model));
         fit.values[KPCA_OPT_COMPONENTS].text = components;
     }
-    if (!kpca_kernel_has_width(analysis->kernel.type)) {
+    if (!kpca_kernel_has_width(options->kernel)) {
         fit.values[KPCA_OPT_SIGMA].text = NULL;
-    } else if (!analysis->column_widths && analysis->options.sigma == 0) {
-        (void)kpca_format_number(analysis->kernel.sigma, sigma);
+    } else if (spelled && options->sigma == 0) {
+        (void)kpca_format_number(kpca_model_sigma(study->model), sigma);
         fit.values[KPCA_OPT_SIGMA].text = sigma;
     }
     kpca_text ignored = {0};
-    if (kpca_given(arguments, KPCA_OPT_SIGNAL)) {
-        replace_signal(fit.values, &study->dataset.coding, &ignored);
-    }
+    ignore_analysis_columns(fit.values, &study->dataset.coding, &ignored);
     char target[KPCA_NUMBER_SIZE];
     number_odd_target(&fit.values[KPCA_OPT_TARGET], &study->dataset.coding, target);
     kpca_text model = {0};

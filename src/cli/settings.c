@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "csv/unicode.h"
 #include "csv/wording.h"
 
 #include <math.h>
@@ -48,12 +49,37 @@ static bool both(const kpca_arguments *a, kpca_option_id first, kpca_option_id s
     return kpca_given(a, first) && kpca_given(a, second);
 }
 
+/* Whether the option is given as anything but this word. */
+static bool given_unless(const kpca_arguments *a, kpca_option_id id, const char *word)
+{
+    return kpca_given(a, id) && !kpca_given_as(a, id, word);
+}
+
+static bool needs_a_target(const kpca_arguments *a)
+{
+    return kpca_given(a, KPCA_OPT_BEST) || given_unless(a, KPCA_OPT_TASK, "auto") ||
+           kpca_given(a, KPCA_OPT_LOG_TARGET) || kpca_given(a, KPCA_OPT_SIGNAL) ||
+           given_unless(a, KPCA_OPT_ESTIMATOR, "truncate") || kpca_given(a, KPCA_OPT_RIDGE) ||
+           kpca_given_as(a, KPCA_OPT_SIGMA, "per-column") || kpca_given(a, KPCA_OPT_FOLDS) ||
+           kpca_given(a, KPCA_OPT_TEST) || kpca_given(a, KPCA_OPT_HOLDOUT);
+}
+
+static bool chooses_the_model(const kpca_arguments *a)
+{
+    return kpca_given(a, KPCA_OPT_KERNEL) || given_unless(a, KPCA_OPT_SIGMA, "auto") ||
+           kpca_given(a, KPCA_OPT_GAMMA) || given_unless(a, KPCA_OPT_ESTIMATOR, "ridge") ||
+           kpca_given(a, KPCA_OPT_RIDGE) || kpca_given(a, KPCA_OPT_UNCENTERED) ||
+           kpca_given(a, KPCA_OPT_NO_STANDARDIZE);
+}
+
 /* The first contradiction with its remedy, or NULL. */
 static const char *contradiction(const kpca_arguments *a)
 {
     const kpca_kernel_type kernel = kernel_of(a);
     const kpca_solver solver = solver_of(a);
     const bool first_is_stdin = kpca_is_stdin(a->operands[0]);
+    const bool no_target = kpca_given(a, KPCA_OPT_NO_TARGET);
+    const char *missing = a->values[KPCA_OPT_MISSING].text;
     const struct {
         bool found;
         const char *message;
@@ -72,8 +98,23 @@ static const char *contradiction(const kpca_arguments *a)
          "--rank caps the low-rank solver only; leave it out, or use --solver low-rank"},
         {both(a, KPCA_OPT_TEST, KPCA_OPT_HOLDOUT),
          "--test and --holdout both choose the test rows; give one"},
-        {kpca_given(a, KPCA_OPT_ORDERED) && !kpca_given(a, KPCA_OPT_HOLDOUT),
-         "--ordered says which rows --holdout takes; add --holdout FRACTION"},
+        {kpca_given(a, KPCA_OPT_TARGET) + kpca_given(a, KPCA_OPT_TARGETS) + no_target > 1,
+         "--target, --targets and --no-target contradict each other; give one"},
+        {no_target && needs_a_target(a),
+         "--no-target has nothing to predict, so it cannot go with --best, --task, --log-target, "
+         "--signal, --estimator ridge, --ridge, --sigma per-column, --folds, --test or --holdout; "
+         "leave those out"},
+        {kpca_given(a, KPCA_OPT_BEST) && chooses_the_model(a),
+         "--best chooses the kernel, its widths and the estimator itself; leave out --kernel, "
+         "--sigma, --gamma, --estimator, --ridge, --uncentered and --no-standardize"},
+        {kpca_given(a, KPCA_OPT_LOG_TARGET) && kpca_given_as(a, KPCA_OPT_TASK, "classify"),
+         "--log-target is for numbers, not classes; leave it out, or use --task regress"},
+        {kpca_number_or(a, KPCA_OPT_INTERVAL, 1) == 0,
+         "--interval needs a level between 0 and 1, such as 0.9"},
+        {kernel == KPCA_KERNEL_PRECOMPUTED && kpca_given(a, KPCA_OPT_CATEGORICAL),
+         "a precomputed kernel has no categories; leave out --categorical"},
+        {missing && missing[kpca_valid_utf8(missing, strlen(missing))] != '\0',
+         "--missing must be UTF-8 text, whatever the file's encoding"},
         {kpca_given(a, KPCA_OPT_RIDGE) && kpca_given_as(a, KPCA_OPT_ESTIMATOR, "truncate"),
          "--ridge is the penalty of --estimator ridge, not of truncate; leave one out"},
         {both(a, KPCA_OPT_HEADER, KPCA_OPT_NO_HEADER),
@@ -105,10 +146,11 @@ static void warn_of_repeated_columns(const kpca_arguments *a, kpca_notes *notes)
         }
     }
     if (used.count > 0) {
-        kpca_notes_add(notes, KPCA_WARNING, "repeated_option",
-                       "only the last value of a repeated option counts: %s; the columns named "
-                       "before are inputs, unless --ignore names them",
-                       used.text);
+        kpca_notes_add(
+            notes, KPCA_WARNING, "repeated_option",
+            "only the last value of a repeated option counts: %s; the columns named "
+            "before are inputs, unless --ignore names them; for several targets, say --targets A,B",
+            used.text);
     }
 }
 
@@ -168,6 +210,11 @@ kpca_options kpca_analysis_settings(const kpca_arguments *arguments)
     o.rank = whole_or(arguments, KPCA_OPT_RANK, o.rank);
     o.memory = whole_or(arguments, KPCA_OPT_MEMORY, o.memory);
     o.seed = whole_or(arguments, KPCA_OPT_SEED, o.seed);
+    o.best = kpca_given(arguments, KPCA_OPT_BEST);
+    o.impute = o.best || kpca_given(arguments, KPCA_OPT_IMPUTE);
+    o.log_target = kpca_given(arguments, KPCA_OPT_LOG_TARGET);
+    o.folds = (int)kpca_number_or(arguments, KPCA_OPT_FOLDS, o.folds);
+    o.ordered = kpca_given(arguments, KPCA_OPT_ORDERED);
     return o;
 }
 
@@ -217,6 +264,11 @@ kpca_dataset_options kpca_dataset_settings(const kpca_arguments *arguments)
     kpca_dataset_options o = {.path = arguments->operands[0],
                               .dialect = kpca_dialect_settings(arguments),
                               .target = arguments->values[KPCA_OPT_TARGET].text,
+                              .targets = arguments->values[KPCA_OPT_TARGETS].text,
+                              .no_target = kpca_given(arguments, KPCA_OPT_NO_TARGET),
+                              .color = arguments->values[KPCA_OPT_COLOR].text,
+                              .group = arguments->values[KPCA_OPT_GROUP].text,
+                              .impute = analysis.impute,
                               .signal = arguments->values[KPCA_OPT_SIGNAL].text,
                               .columns = arguments->values[KPCA_OPT_COLUMNS].text,
                               .ignore = arguments->values[KPCA_OPT_IGNORE].text,
@@ -226,7 +278,7 @@ kpca_dataset_options kpca_dataset_settings(const kpca_arguments *arguments)
                               .holdout = kpca_number_or(arguments, KPCA_OPT_HOLDOUT, 0),
                               .ordered = kpca_given(arguments, KPCA_OPT_ORDERED),
                               .seed = analysis.seed};
-    if (kpca_given_as(arguments, KPCA_OPT_TASK, "regress")) {
+    if (kpca_given_as(arguments, KPCA_OPT_TASK, "regress") || analysis.log_target) {
         o.task = KPCA_TASK_REGRESS;
     } else if (kpca_given_as(arguments, KPCA_OPT_TASK, "classify")) {
         o.task = KPCA_TASK_CLASSIFY;

@@ -1,7 +1,11 @@
 #include "cli/study.h"
 
+#include "base/json_text.h"
+#include "base/memory.h"
+#include "cli/flags.h"
 #include "cli/settings.h"
-#include "csv/wording.h"
+
+#include <string.h>
 
 kpca_status kpca_study_start(kpca_study *study, const kpca_arguments *arguments, kpca_error *err)
 {
@@ -12,54 +16,103 @@ kpca_status kpca_study_start(kpca_study *study, const kpca_arguments *arguments,
     return kpca_options_check(&study->options, err);
 }
 
-static kpca_sample sample_of(const kpca_rows *rows)
+static kpca_data data_of(const kpca_rows *rows, const kpca_coding *coding)
 {
-    return (kpca_sample){kpca_view_of(&rows->x), rows->y.data, rows->signal};
+    return (kpca_data){.size = sizeof(kpca_data),
+                       .x = rows->x.data,
+                       .rows = rows->x.rows,
+                       .cols = rows->x.cols,
+                       .y = coding->target_count > 0 ? rows->y.data : NULL,
+                       .targets = coding->target_count,
+                       .classes = kpca_coding_classifies(coding) ? coding->targets->level_count : 0,
+                       .column_major = 1,
+                       .groups = rows->groups,
+                       .signal = rows->signal,
+                       .lines = rows->lines};
 }
 
-/* The analysis takes one target, and two classes as -1 and +1. */
-static kpca_status adapt_target(kpca_dataset *dataset, const char *path, kpca_error *err)
+/* The coding travels with the model as its metadata. */
+static kpca_status learn_from_dataset(kpca_study *study, kpca_learner learn,
+                                      const kpca_runtime *runtime, kpca_error *err)
 {
-    const kpca_coding *coding = &dataset->coding;
-    if (coding->target_count != 1) {
-        return kpca_fail(err, KPCA_ERR_INPUT, "%s declares %zu targets; choose one with --target",
-                         kpca_file_name(path).text, coding->target_count);
-    }
-    const kpca_matrix *ys[] = {&dataset->train.y, &dataset->test.y};
-    for (size_t k = 0; k < 2 && kpca_coding_classifies(coding); k++) {
-        for (size_t i = 0; i < ys[k]->rows; i++) {
-            if (ys[k]->data[i] > 1) {
-                return kpca_fail(err, KPCA_ERR_INPUT,
-                                 "%s: the target %s has more than two values%s, and only two "
-                                 "classes can be told apart; merge some, choose another column "
-                                 "with --target or, for numbers, use --task regress",
-                                 kpca_file_name(path).text, kpca_quoted(coding->targets->name).text,
-                                 k > 0 ? " with those of the test rows" : "");
-            }
-            ys[k]->data[i] = 2 * ys[k]->data[i] - 1;
+    const kpca_coding *coding = &study->dataset.coding;
+    kpca_input *inputs = kpca_alloc(coding->input_count, sizeof *inputs);
+    const char **target_names = kpca_alloc(coding->target_count, sizeof *target_names);
+    kpca_text metadata = {0};
+    kpca_coding_to_json(&metadata, coding);
+    kpca_status status = KPCA_OK;
+    if (inputs && target_names && !metadata.failed) {
+        for (size_t i = 0; i < coding->input_count; i++) {
+            const kpca_coded_column *input = &coding->inputs[i];
+            inputs[i] = (kpca_input){input->name, (kpca_input_kind)input->kind, input->level_count,
+                                     (const char *const *)input->levels};
         }
+        for (size_t t = 0; t < coding->target_count; t++) {
+            target_names[t] = coding->targets[t].name;
+        }
+        kpca_data train = data_of(&study->dataset.train, coding);
+        const kpca_data test = data_of(&study->dataset.test, coding);
+        train.inputs = inputs;
+        train.input_count = coding->input_count;
+        train.target_names = target_names;
+        train.labels = train.classes > 0 ? (const char *const *)coding->targets->levels : NULL;
+        train.metadata = metadata.data;
+        kpca_options options = study->options;
+        options.threads = (int)runtime->threads;
+        options.progress = runtime->progress;
+        options.listener = runtime->listener;
+        status = learn(&train, test.rows > 0 ? &test : NULL, &options, &study->model,
+                       &study->report, err);
+    } else {
+        status = kpca_out_of_memory(err);
     }
-    return KPCA_OK;
+    kpca_text_free(&metadata);
+    free(target_names);
+    free(inputs);
+    return status;
 }
 
-kpca_status kpca_study_run(kpca_study *study, kpca_purpose purpose, kpca_invocation *call,
+static void adopt_notes(kpca_notes *notes, kpca_severity severity, const json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *note = json_array_get(list, i);
+        kpca_notes_add(notes, severity, json_string_value(json_object_get(note, "code")), "%s",
+                       json_string_value(json_object_get(note, "message")));
+    }
+}
+
+kpca_status kpca_study_run(kpca_study *study, kpca_learner learn, kpca_invocation *call,
                            kpca_error *err)
 {
     kpca_status status =
         kpca_dataset_read(&study->dataset, &study->source, &call->runtime, &call->notes, err);
     if (status == KPCA_OK) {
-        status = adapt_target(&study->dataset, study->source.path, err);
+        status = learn_from_dataset(study, learn, &call->runtime, err);
     }
-    if (status != KPCA_OK) {
-        return status;
+    json_t *summary = NULL;
+    if (status == KPCA_OK) {
+        const char *json = kpca_report_json(study->report);
+        status = kpca_json_read(&summary, json, strlen(json), 0, err);
     }
-    return kpca_analyze(&study->analysis, sample_of(&study->dataset.train),
-                        sample_of(&study->dataset.test), &study->options, purpose, &call->runtime,
-                        &call->notes, err);
+    adopt_notes(&call->notes, KPCA_NOTE, json_object_get(summary, "notes"));
+    adopt_notes(&call->notes, KPCA_WARNING, json_object_get(summary, "warnings"));
+    kpca_respell_notes(&call->notes);
+    json_decref(summary);
+    return status;
+}
+
+kpca_data_run kpca_study_results(const kpca_study *study)
+{
+    return (kpca_data_run){.source = &study->source,
+                           .dataset = &study->dataset,
+                           .options = &study->options,
+                           .report = study->report,
+                           .model = study->model};
 }
 
 void kpca_study_free(kpca_study *study)
 {
-    kpca_analysis_free(&study->analysis);
+    kpca_model_free(study->model);
+    kpca_report_free(study->report);
     kpca_dataset_free(&study->dataset);
 }

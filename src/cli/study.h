@@ -10,14 +10,22 @@ typedef struct {
     kpca_dataset_options source;
     const char *inputs[3]; /* The files that no output may replace; NULL-terminated. */
     kpca_dataset dataset;
-    kpca_analysis analysis;
+    kpca_model *model;
+    kpca_report *report;
 } kpca_study;
+
+/* kpca_train or kpca_analyze. */
+typedef kpca_status (*kpca_learner)(const kpca_data *train, const kpca_data *test,
+                                    const kpca_options *options, kpca_model **model,
+                                    kpca_report **report, kpca_error *err);
 
 /* Checks the options, and reads nothing yet. Free the study whatever the outcome. */
 kpca_status kpca_study_start(kpca_study *study, const kpca_arguments *arguments, kpca_error *err);
 
-kpca_status kpca_study_run(kpca_study *study, kpca_purpose purpose, kpca_invocation *call,
+/* Reads the table and learns from it. Adds the notes of both steps to the call's. */
+kpca_status kpca_study_run(kpca_study *study, kpca_learner learn, kpca_invocation *call,
                            kpca_error *err);
+kpca_data_run kpca_study_results(const kpca_study *study);
 void kpca_study_free(kpca_study *study);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct {
     kpca_date_order dates;     /* --date-order dmy, --date-order mdy */
     size_t skip;               /* --skip: lines to pass over first */
     const char *encoding;      /* --encoding: a name that iconv knows */
-    const char *missing;       /* --missing: further cells that mean "missing", between commas */
+    const char *missing;       /* --missing: more cells that mean "missing", as a UTF-8 list */
     bool transpose;            /* --transpose: the samples are the columns */
 } kpca_dialect;
 

@@ -7,9 +7,9 @@
 #include "csv/dialect.h"
 
 typedef enum {
-    KPCA_COLUMN_NUMBER,
-    KPCA_COLUMN_DATE,    /* A date, a time of day or both, in seconds since 1970. */
-    KPCA_COLUMN_CATEGORY /* One 0/1 column per level; as a target, the level's number. */
+    KPCA_COLUMN_NUMBER = KPCA_INPUT_NUMBER,
+    KPCA_COLUMN_DATE = KPCA_INPUT_DATE,        /* Or a time of day; in seconds since 1970. */
+    KPCA_COLUMN_CATEGORY = KPCA_INPUT_CATEGORY /* A 0/1 column per level, or a class number. */
 } kpca_column_kind;
 
 typedef enum {
@@ -61,12 +61,6 @@ size_t kpca_coding_width(const kpca_coding *coding);
 const kpca_coded_column *kpca_coding_source(const kpca_coding *coding, size_t matrix_column,
                                             const char **level);
 
-/* Adds one row of the matrix as a line of CSV, with a cell for each input and no line end: a
- * category as the level with the largest entry, a date as a date, and NA for what is not finite.
- * With no row, adds the inputs' names. `add_text` writes names and levels, and must quote them. */
-void kpca_coding_spell_row(kpca_text *line, const kpca_coding *coding, const kpca_view *row,
-                           void (*add_text)(kpca_text *line, const char *text));
-
 void kpca_coded_column_free(kpca_coded_column *column);
 void kpca_coding_free(kpca_coding *coding);
 
@@ -77,10 +71,7 @@ const char *kpca_date_order_name(kpca_date_order order);
 /* Appends the coding as one line of JSON; docs/model-file.md lists the keys. */
 void kpca_coding_to_json(kpca_text *json, const kpca_coding *coding);
 
-/* The coding of a model whose matrix has `width` columns. `json` may be NULL, and a column needs
- * only its name. Where it lists no inputs, they are numbers named x1, x2, ...; where it says
- * nothing of targets, there are `targets` numeric ones. KPCA_ERR_INPUT if it is not valid. */
-kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, size_t width,
-                                  size_t targets, kpca_error *err);
+/* Reads that, or what kpca_model_columns gives. KPCA_ERR_INPUT if it is not valid. */
+kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, kpca_error *err);
 
 #endif

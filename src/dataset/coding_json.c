@@ -3,7 +3,6 @@
 #include "base/json_text.h"
 #include "base/memory.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const char *const kind_names[] = {"number", "date", "category", NULL};
@@ -127,17 +126,13 @@ static void read_levels(outcome *o, kpca_coded_column *column, const json_t *arr
     }
 }
 
-/* Column i of the coding. `object` may be NULL. */
+/* Column i of the coding. */
 static void read_column(outcome *o, kpca_coding *coding, size_t i, const json_t *object)
 {
     kpca_coded_column *column = &coding->inputs[i];
     const bool is_target = i >= coding->input_count;
-    char name[KPCA_NUMBER_SIZE] = "y";
-    if (!is_target || coding->target_count > 1) {
-        (void)snprintf(name, sizeof name, "%c%zu", is_target ? 'y' : 'x',
-                       1 + (is_target ? i - coding->input_count : i));
-    }
-    column->name = copy_of(o, read_string(o, object, "name", name));
+    require(o, json_object_get(object, "name") != NULL, "name");
+    column->name = copy_of(o, read_string(o, object, "name", NULL));
     column->unit = copy_of(o, read_string(o, object, "unit", NULL));
     column->position = read_count(o, object, "position", i);
     require(o, column->position < coding->file_columns, "position");
@@ -152,19 +147,18 @@ static void read_column(outcome *o, kpca_coding *coding, size_t i, const json_t 
     }
 }
 
-static void read_columns(outcome *o, kpca_coding *coding, const json_t *object, size_t width,
-                         size_t target_count)
+static void read_columns(outcome *o, kpca_coding *coding, const json_t *object)
 {
     const json_t *inputs = json_object_get(object, "inputs");
     const json_t *target = json_object_get(object, "target");
     const json_t *targets = json_object_get(object, "targets");
-    const size_t input_count = inputs ? json_array_size(inputs) : width;
-    if (target || targets) {
-        target_count = target ? 1 : json_array_size(targets);
-    }
+    const size_t input_count = json_array_size(inputs);
+    const size_t target_count = target ? 1 : json_array_size(targets);
+    require(o, input_count > 0, "inputs");
     coding->file_columns = read_count(o, object, "file_columns", input_count + target_count);
     require(o, coding->file_columns >= input_count + target_count, "file_columns");
-    coding->has_header = inputs && !json_is_false(json_object_get(object, "has_header"));
+    coding->has_header = json_is_true(json_object_get(object, "has_header")) ||
+                         json_is_true(json_object_get(object, "named"));
     coding->inputs = kpca_alloc(input_count + target_count, sizeof *coding->inputs);
     if (!coding->inputs) {
         o->out_of_memory = true;
@@ -179,16 +173,13 @@ static void read_columns(outcome *o, kpca_coding *coding, const json_t *object, 
     for (size_t t = 0; t < target_count; t++) {
         read_column(o, coding, input_count + t, target ? target : json_array_get(targets, t));
     }
-    require(o, width > 0 && kpca_coding_width(coding) == width, "inputs");
 }
 
-kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, size_t width,
-                                  size_t targets, kpca_error *err)
+kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, kpca_error *err)
 {
     json_t *object = NULL;
-    outcome o = {.out_of_memory =
-                     json && kpca_json_read(&object, json, strlen(json), 0, NULL) != KPCA_OK};
-    require(&o, !json || json_is_object(object), "coding");
+    outcome o = {.out_of_memory = kpca_json_read(&object, json, strlen(json), 0, NULL) != KPCA_OK};
+    require(&o, json_is_object(object), "coding");
     const char *delimiter = read_string(&o, object, "delimiter", "");
     const char *decimal = read_string(&o, object, "decimal", "");
     require(&o, strlen(delimiter) <= 1, "delimiter");
@@ -198,7 +189,7 @@ kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, size_t 
     coding->zero_based = json_is_true(json_object_get(object, "zero_based"));
     coding->encoding = copy_of(&o, read_string(&o, object, "encoding", NULL));
     coding->missing = copy_of(&o, read_string(&o, object, "missing", NULL));
-    read_columns(&o, coding, object, width, targets);
+    read_columns(&o, coding, object);
     json_decref(object);
     if (!o.wrong && !o.out_of_memory) {
         return KPCA_OK;

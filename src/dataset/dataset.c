@@ -3,24 +3,6 @@
 #include "base/memory.h"
 #include "dataset/selection.h"
 
-static kpca_status check_options(const kpca_dataset_options *o, kpca_error *err)
-{
-    if ((o->target != NULL) + (o->targets != NULL) + o->no_target > 1) {
-        return kpca_fail(err, KPCA_ERR_USAGE,
-                         "--target, --targets and --no-target contradict each other; give one");
-    }
-    if (o->precomputed && o->categorical) {
-        return kpca_fail(err, KPCA_ERR_USAGE,
-                         "a precomputed kernel has no categories; leave out --categorical");
-    }
-    if (o->dialect.missing &&
-        o->dialect.missing[kpca_valid_utf8(o->dialect.missing, strlen(o->dialect.missing))]) {
-        return kpca_fail(err, KPCA_ERR_USAGE,
-                         "--missing must be UTF-8 text, whatever the file's encoding");
-    }
-    return KPCA_OK;
-}
-
 static kpca_status load_table(kpca_selection *s, const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_sheet *table = &s->table;
@@ -189,10 +171,8 @@ kpca_status kpca_dataset_read(kpca_dataset *dataset, const kpca_dataset_options 
     *dataset = (kpca_dataset){0};
     const kpca_expectation expected = {.may_be_one_column = options->no_target};
     kpca_selection s = {.options = options, .notes = notes};
-    kpca_status status = check_options(options, err);
-    if (status == KPCA_OK) {
-        status = kpca_sheet_open(&s.table, options->path, &options->dialect, &expected, err);
-    }
+    kpca_status status =
+        kpca_sheet_open(&s.table, options->path, &options->dialect, &expected, err);
     if (status == KPCA_OK) {
         status = load_table(&s, runtime, err);
     }

@@ -24,7 +24,7 @@ typedef struct {
     bool no_target;
 
     const char *signal, *color, *group;         /* Columns that are not inputs. */
-    const char *columns, *ignore, *categorical; /* Lists. */
+    const char *columns, *ignore, *categorical; /* Lists; a kernel matrix has no categories. */
     kpca_task_choice task;
     bool impute;           /* Rows with missing inputs stay; not for a kernel matrix. */
     bool precomputed;      /* The inputs are a square kernel matrix. */

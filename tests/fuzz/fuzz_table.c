@@ -38,9 +38,7 @@ static void check_coding(const kpca_coding *coding)
     kpca_text json = {0};
     kpca_coding_to_json(&json, coding);
     kpca_coding restored;
-    require(kpca_coding_from_json(&restored, json.data, kpca_coding_width(coding), 0, NULL) ==
-                KPCA_OK,
-            "a coding can be saved");
+    require(kpca_coding_from_json(&restored, json.data, NULL) == KPCA_OK, "a coding can be saved");
     kpca_coding_free(&restored);
     kpca_text_free(&json);
 }
