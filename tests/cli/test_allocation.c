@@ -171,6 +171,28 @@ static void predict_and_transform(void **state)
     sweep(LIST("fit", "mixed.csv", "--model=kept/m"), LIST("transform", "kept/m", "mixed.csv"));
 }
 
+/* The model is small and fixed, since the reader is what is swept. */
+static void formats(void **state)
+{
+    (void)state;
+    const char *const files[][2] = {
+        {"@relation r\n@attribute c {a,b}\n@attribute x real\n@attribute y real\n@outputs y\n"
+         "@data\na,1,2\n{1 3, 2 5}\nb,4,9\n",
+         "--missing=-9,ND"},
+        {"Pit two\n2\nx\ny\n1 2\n3 5\n4 9\n", "--encoding=cp1251"},
+        {"x\ty\nc\tc\n\tclass\n1\t2\n3\t5\n4\t9\n", "--quiet"},
+        {"2 1:1 2:3 #a\n5 1:3\n9 2:4\n", "--quiet"},
+        {"x,1,3,4\ny,2,5,9\n", "--transpose"}};
+    (void)scratch_write("plain.csv", "x,y\n1,2\n3,5\n4,9\n");
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        (void)scratch_write("format.txt", files[k][0]);
+        const char *const *fit =
+            LIST("fit", "format.txt", "--model=kept/m", "--kernel=linear", files[k][1]);
+        sweep(LIST("fit", "plain.csv", "--model=kept/m", "--kernel=linear"), fit);
+        sweep(fit, LIST("predict", "kept/m", "format.txt", "--keep=1", files[k][1]));
+    }
+}
+
 /* Thousands of real drawings would take many minutes, so a script writes each file's ending. */
 static void figures(void **state)
 {
@@ -221,6 +243,7 @@ int main(void)
         cmocka_unit_test(analyze),
         cmocka_unit_test(fit),
         cmocka_unit_test(predict_and_transform),
+        cmocka_unit_test(formats),
         cmocka_unit_test(figures),
         cmocka_unit_test(a_model_with_a_long_name),
         cmocka_unit_test(help),

@@ -1,11 +1,12 @@
-/* An input is two bytes of options, a training file and, after a form feed, a file of new rows. */
+/* An input is three bytes of options, a training file and, after a form feed, a file of new rows.
+ */
 #include "harness.h"
 
 #include "dataset/dataset.h"
 
 #include <string.h>
 
-static kpca_dataset_options options_of(unsigned first, unsigned second)
+static kpca_dataset_options options_of(unsigned first, unsigned second, unsigned third)
 {
     static const char *const columns[] = {NULL, "1", "y", "2,a,3-4"};
     kpca_dataset_options options = {.dialect.header = (kpca_header_choice)(first % 3),
@@ -21,14 +22,22 @@ static kpca_dataset_options options_of(unsigned first, unsigned second)
     if (second / 4 % 4 > 0) {
         *lists[second / 4 % 4 - 1] = columns[1 + first % 3];
     }
+    options.dialect.transpose = (third & 1) != 0;
+    options.dialect.missing = third & 2 ? "-9,ND" : NULL;
+    options.dialect.encoding = third & 4 ? "cp1251" : NULL;
+    options.impute = (third & 8) != 0;
+    options.group = third & 16 ? "1" : NULL;
+    options.color = third & 32 ? "2" : NULL;
+    options.targets = third / 64 == 1 && !options.target ? "2-3" : NULL;
+    options.no_target = third / 64 == 2 && !options.target;
     return options;
 }
 
-static void check_rows(const kpca_rows *rows, const kpca_coding *coding)
+static void check_rows(const kpca_rows *rows, const kpca_coding *coding, bool impute)
 {
     require(rows->x.rows == 0 || rows->x.cols == kpca_coding_width(coding),
             "rows have the coding's width");
-    require(kpca_view_is_finite(kpca_view_of(&rows->x)) &&
+    require((impute || kpca_view_is_finite(kpca_view_of(&rows->x))) &&
                 kpca_view_is_finite(kpca_view_of(&rows->y)),
             "rows are finite");
 }
@@ -45,14 +54,15 @@ static void check_coding(const kpca_coding *coding)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (size < 2) {
+    if (size < 3) {
         return 0;
     }
-    const uint8_t *text = data + 2, *end = data + size;
-    const uint8_t *feed = memchr(text, '\f', size - 2);
+    const uint8_t *text = data + 3, *end = data + size;
+    const uint8_t *feed = memchr(text, '\f', size - 3);
 
-    /* Seeds start with "00" for the defaults. */
-    kpca_dataset_options options = options_of(data[0] ^ (unsigned)'0', data[1] ^ (unsigned)'0');
+    /* Seeds start with "000" for the defaults. */
+    kpca_dataset_options options =
+        options_of(data[0] ^ (unsigned)'0', data[1] ^ (unsigned)'0', data[2] ^ (unsigned)'0');
     options.path = memory_file(text, (size_t)((feed ? feed : end) - text));
     const kpca_runtime runtime = kpca_runtime_new(1);
     kpca_dataset dataset;
@@ -64,8 +74,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                 "there is data to train on");
         require(!options.precomputed || dataset.train.x.rows == dataset.train.x.cols,
                 "a kernel matrix is square");
-        check_rows(&dataset.train, &dataset.coding);
-        check_rows(&dataset.test, &dataset.coding);
+        check_rows(&dataset.train, &dataset.coding, options.impute);
+        check_rows(&dataset.test, &dataset.coding, options.impute);
         check_coding(&dataset.coding);
         const char *path = feed ? memory_file(feed + 1, (size_t)(end - feed - 1)) : options.path;
         stream_file(path, &options.dialect, &dataset.coding);
