@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static size_t position(const kpca_notes *notes, const char *code)
@@ -25,7 +26,7 @@ void kpca_notes_add(kpca_notes *notes, kpca_severity severity, const char *code,
     }
     kpca_note *note = &notes->items[i];
     note->severity = severity;
-    note->code = code;
+    (void)snprintf(note->code, sizeof note->code, "%s", code);
 
     va_list arguments;
     va_start(arguments, format);

@@ -11,7 +11,7 @@ typedef enum {
 
 typedef struct {
     kpca_severity severity;
-    const char *code; /* A string literal in snake_case; scripts match on it. */
+    char code[48]; /* In snake_case; scripts match on it. */
     char message[640];
 } kpca_note;
 

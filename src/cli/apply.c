@@ -38,7 +38,7 @@ typedef struct {
     kpca_text pieces[MOST_PIECES]; /* Its lines, formatted side by side. */
     size_t piece_count;
     failed_rows incomplete, overflowed;
-    outside_rows outside; /* Without counts, the model is not asked. */
+    outside_rows outside;
 } streaming;
 
 /* Appending to an input would damage it, and feed the output back without end. */
@@ -140,7 +140,7 @@ static kpca_status compute_results(streaming *s, kpca_error *err)
             .column_major = 1,
             .threads = (int)s->runtime->threads,
             .novelty = s->novelty ? kpca_column(&s->results.values, application->values) : NULL,
-            .outside = s->outside.counts ? s->outside_inputs : NULL};
+            .outside = application->warns_outside ? s->outside_inputs : NULL};
         application->aim(application, &query, &s->results);
         status = kpca_apply(model, &query, err);
     }
@@ -279,22 +279,6 @@ static kpca_status print_header(const streaming *s, kpca_error *err)
     return status;
 }
 
-/* A query without rows shows whether the model can answer. An old model does not know where its
- * training rows were, which is no reason to refuse. */
-static kpca_status check_request(streaming *s, kpca_error *err)
-{
-    const kpca_loaded_model *loaded = s->application->loaded;
-    const kpca_query query = {
-        .size = sizeof query, .cols = kpca_model_inputs(loaded->model), .outside = &(size_t){0}};
-    const kpca_status status = compute_results(s, err);
-    if (status != KPCA_OK || !s->application->warns_outside ||
-        kpca_apply(loaded->model, &query, NULL) == KPCA_ERR_INPUT) {
-        return status;
-    }
-    s->outside.counts = kpca_alloc(query.cols, sizeof *s->outside.counts);
-    return s->outside.counts ? KPCA_OK : kpca_out_of_memory(err);
-}
-
 static kpca_status process_stream(streaming *s, kpca_row_stream *stream, const kpca_runtime *stage,
                                   kpca_error *err)
 {
@@ -326,7 +310,10 @@ kpca_status kpca_apply_to_file(kpca_invocation *call, const kpca_application *ap
                    .runtime = &silent,
                    .novelty = kpca_given(arguments, KPCA_OPT_NOVELTY)};
     kpca_row_stream *stream = NULL;
-    kpca_status status = check_request(&s, err);
+    s.outside.counts = kpca_alloc(application->loaded->coding.input_count, sizeof(size_t));
+
+    /* A query without rows shows whether the model can answer, before any row is awaited. */
+    kpca_status status = s.outside.counts ? compute_results(&s, err) : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
         status = kpca_row_stream_open(&stream, arguments->operands[1], &dialect,
                                       &application->loaded->coding,

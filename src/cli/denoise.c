@@ -38,7 +38,7 @@ static size_t largest_entry(kpca_view row)
 {
     size_t largest = 0;
     for (size_t k = 1; k < row.cols; k++) {
-        largest = *kpca_view_column(row, k) > *kpca_view_column(row, largest) ? k : largest;
+        largest = kpca_view_at(row, 0, k) > kpca_view_at(row, 0, largest) ? k : largest;
     }
     return largest;
 }

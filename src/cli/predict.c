@@ -15,8 +15,8 @@ typedef struct {
 /* The results hold the model's outputs, and then the lower and upper ends or the probabilities. */
 typedef struct {
     size_t outputs, classes;
-    double level;         /* Of the intervals; 0 for none. */
-    size_t probabilities; /* How many are printed. */
+    double level; /* Of the intervals; 0 for none. */
+    bool probabilities;
     error_tally *tallies; /* For each target. */
 } request;
 
@@ -26,7 +26,7 @@ static void aim(const kpca_application *self, kpca_query *query, kpca_results *r
     double *further = kpca_column(&results->values, r->outputs);
     query->predictions = results->values.data;
     query->labels = r->classes > 0 ? results->labels : NULL;
-    query->probabilities = r->probabilities > 0 ? further : NULL;
+    query->probabilities = r->probabilities ? further : NULL;
     query->level = r->level;
     query->lower = r->level > 0 ? further : NULL;
     query->upper = r->level > 0 ? kpca_column(&results->values, 2 * r->outputs) : NULL;
@@ -56,7 +56,7 @@ static void add_header(const kpca_application *self, kpca_text *text)
         add_title(text, ",", "lower", count > 1 ? targets[t].name : NULL);
         add_title(text, ",", "upper", count > 1 ? targets[t].name : NULL);
     }
-    for (size_t k = 0; k < r->probabilities; k++) {
+    for (size_t k = 0; r->probabilities && k < r->classes; k++) {
         add_title(text, ",", "probability", targets[0].levels[k]);
     }
 }
@@ -86,7 +86,7 @@ static void add_row(const kpca_application *self, kpca_text *text, const kpca_re
         add_value(text, results, row, r->outputs + t);
         add_value(text, results, row, 2 * r->outputs + t);
     }
-    for (size_t k = 0; k < r->probabilities; k++) {
+    for (size_t k = 0; r->probabilities && k < r->classes; k++) {
         add_value(text, results, row, r->outputs + k);
     }
 }
@@ -153,37 +153,18 @@ static void note_errors(const request *r, const kpca_coding *coding, kpca_notes 
     }
 }
 
-static kpca_status check_kind_of_model(const kpca_model *model, const kpca_arguments *arguments,
-                                       kpca_error *err)
-{
-    const bool classifies = kpca_model_classes(model) > 0;
-    const char *fault = NULL;
-    if (kpca_model_targets(model) == 0) {
-        fault = "has no target to predict; use transform or denoise, or fit it with a target";
-    } else if (classifies && kpca_given(arguments, KPCA_OPT_INTERVAL)) {
-        fault = "predicts classes, which have no intervals; use --probabilities";
-    } else if (!classifies && kpca_given(arguments, KPCA_OPT_PROBABILITIES)) {
-        fault = "predicts numbers, which have no probabilities; use --interval 0.9, or fit it with "
-                "--task classify";
-    }
-    return fault ? kpca_fail(err, KPCA_ERR_INPUT, "the model %s %s",
-                             kpca_file_name(arguments->operands[0]).text, fault)
-                 : KPCA_OK;
-}
-
 static kpca_status predict(kpca_invocation *call, const kpca_loaded_model *loaded, kpca_error *err)
 {
     const size_t targets = loaded->coding.target_count, classes = kpca_model_classes(loaded->model);
     request r = {.outputs = kpca_model_outputs(loaded->model),
                  .classes = classes,
                  .level = kpca_number_or(&call->arguments, KPCA_OPT_INTERVAL, 0),
-                 .probabilities =
-                     kpca_given(&call->arguments, KPCA_OPT_PROBABILITIES) ? classes : 0,
+                 .probabilities = kpca_given(&call->arguments, KPCA_OPT_PROBABILITIES),
                  .tallies = kpca_alloc(targets, sizeof *r.tallies)};
     if (!r.tallies) {
         return kpca_out_of_memory(err);
     }
-    const size_t further = r.probabilities + (r.level > 0 ? 2 * targets : 0);
+    const size_t further = (r.probabilities ? classes : 0) + (r.level > 0 ? 2 * targets : 0);
     const kpca_application application = {.loaded = loaded,
                                           .values = r.outputs + further,
                                           .fields = targets + (classes == 2) + further,
@@ -203,9 +184,6 @@ kpca_status kpca_command_predict(kpca_invocation *call, kpca_error *err)
 {
     kpca_loaded_model loaded;
     kpca_status status = kpca_load_model(&loaded, call, err);
-    if (status == KPCA_OK) {
-        status = check_kind_of_model(loaded.model, &call->arguments, err);
-    }
     if (status == KPCA_OK) {
         status = predict(call, &loaded, err);
     }

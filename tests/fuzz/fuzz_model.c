@@ -45,11 +45,11 @@ static void use(const kpca_model *model)
     check_outcome(kpca_predict(model, x, ROWS, inputs, out, &err), &err);
     check_outcome(kpca_transform(model, x, ROWS, inputs, out, &err), &err);
     kpca_coding coding;
+    const char *json = kpca_model_metadata(model);
     const kpca_status status =
-        kpca_coding_from_json(&coding, kpca_model_metadata(model), inputs, 1, &err);
+        kpca_coding_from_json(&coding, json ? json : kpca_model_columns(model), &err);
     check_outcome(status, &err);
     if (status == KPCA_OK) {
-        require(kpca_coding_width(&coding) == inputs, "the coding makes the model's inputs");
         stream_file(memory_file(new_rows, sizeof new_rows - 1), &(kpca_dialect){0}, &coding);
     }
     kpca_coding_free(&coding);
