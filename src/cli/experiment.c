@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/experiment_screen.h"
+#include "cli/flags.h"
 #include "cli/settings.h"
 #include "cli/signals.h"
 #include "report/report.h"
@@ -46,6 +47,7 @@ kpca_status kpca_command_experiment(kpca_invocation *call, kpca_error *err)
     kpca_experiment experiment;
     status = kpca_experiment_run(&experiment, &options, &call->runtime, &call->notes, err);
     if (status == KPCA_OK) {
+        kpca_respell_notes(&call->notes);
         status = deliver(call, &experiment, destination, err);
         kpca_experiment_free(&experiment);
     }
