@@ -14,7 +14,7 @@ static kpca_status check_model_path(const char *path, const char *const *inputs,
         }
     }
     (void)kpca_signals_defer(); /* The check makes a trial file. */
-    const kpca_status status = kpca_atomic_check(path, KPCA_MODEL_MAGIC, err);
+    const kpca_status status = kpca_atomic_check(path, kpca_model_format.magic, err);
     kpca_signals_resume();
     return status;
 }
