@@ -1,0 +1,226 @@
+/* Intervals and novelty, on data whose noise is known, for each kind of model. */
+#include "support/fitting.h"
+
+#include <math.h>
+
+enum {
+    P = 3,
+    NEW_ROWS = 2000
+};
+
+typedef struct {
+    double predictions[NEW_ROWS], lower[NEW_ROWS], upper[NEW_ROWS], novelty[NEW_ROWS];
+} answers;
+
+static const answers *ask(const kpca_model *model, const kpca_matrix *x, double level)
+{
+    static answers out;
+    kpca_query query = query_of(x);
+    query.level = level;
+    query.predictions = out.predictions;
+    query.lower = out.lower;
+    query.upper = out.upper;
+    query.novelty = out.novelty;
+    assert_ok(kpca_apply(model, &query, NULL));
+    return &out;
+}
+
+/* The third input does nothing but multiply the noise by six where it is positive. */
+static owned_sample draw_uneven(size_t n, uint64_t seed)
+{
+    owned_sample sample = draw_sample(n, P, wave_target, 0.1, seed);
+    for (size_t j = 0; j < n; j++) {
+        const double row[] = {sample.x.data[j], sample.x.data[n + j]};
+        if (sample.x.data[2 * n + j] > 0) {
+            sample.y.data[j] += 5 * (sample.y.data[j] - wave_target(row));
+        }
+    }
+    return sample;
+}
+
+static double coverage(const answers *out, const double *y, size_t n)
+{
+    double covered = 0;
+    for (size_t i = 0; i < n; i++) {
+        covered += out->lower[i] <= y[i] && y[i] <= out->upper[i];
+    }
+    return covered / (double)n;
+}
+
+static double share_flagged(const answers *out, double level)
+{
+    double flagged = 0;
+    for (size_t i = 0; i < NEW_ROWS; i++) {
+        flagged += out->novelty[i] <= level;
+    }
+    return flagged / NEW_ROWS;
+}
+
+/* From 500 training rows, coverage at 0.9 has a standard error of 0.015. */
+static void check_intervals(const kpca_model *model, const owned_sample *test)
+{
+    assert_close(coverage(ask(model, &test->x, 0.5), test->y.data, NEW_ROWS), 0.5, 0.08);
+    const answers *out = ask(model, &test->x, 0.9);
+    assert_close(coverage(out, test->y.data, NEW_ROWS), 0.9, 0.045);
+    double widths[2] = {0};
+    double rows[2] = {0};
+    for (size_t i = 0; i < NEW_ROWS; i++) {
+        const bool noisy = kpca_column(&test->x, 2)[i] > 0;
+        assert_between(out->predictions[i], out->lower[i], out->upper[i]);
+        widths[noisy] += out->upper[i] - out->lower[i];
+        rows[noisy]++;
+    }
+    assert_between(widths[1] / rows[1] / (widths[0] / rows[0]), 2.5, 7);
+}
+
+static void check_far_rows(const kpca_model *model)
+{
+    double x[P][4] = {{0, 6, 10, 40}, {0}, {-2, -2, -2, -2}};
+    const answers *out = ask(model, &(kpca_matrix){&x[0][0], 4, P}, 0.9);
+    for (size_t i = 1; i < 4; i++) {
+        assert_true(out->upper[i] - out->lower[i] > 1.5 * (out->upper[i - 1] - out->lower[i - 1]));
+        assert_between(wave_target((double[]){x[0][i], 0}), out->lower[i], out->upper[i]);
+    }
+}
+
+/* Moves one input of each row by 4 sd; a uniform on [-4, 4] has an sd of 2.31. */
+static void check_novelty(const kpca_model *model, owned_sample *test)
+{
+    assert_between(share_flagged(ask(model, &test->x, 0.9), 0.05), 0.02, 0.08);
+    assert_close(share_flagged(ask(model, &test->x, 0.9), 0.5), 0.5, 0.08);
+    for (size_t i = 0; i < NEW_ROWS; i++) {
+        kpca_column(&test->x, i % P)[i] += i % 2 ? 9.24 : -9.24;
+    }
+    assert_between(share_flagged(ask(model, &test->x, 0.9), 0.05), 0.8, 1);
+}
+
+static void check_model(size_t rows, kpca_options options)
+{
+    owned_sample train = draw_uneven(rows, 1);
+    owned_sample test = draw_uneven(NEW_ROWS, 2);
+    kpca_model *model = fit_data(data_of(&train), options);
+    check_intervals(model, &test);
+    check_far_rows(model);
+    check_novelty(model, &test);
+    kpca_model_free(model);
+    free_sample(&train);
+    free_sample(&test);
+}
+
+static void a_truncated_fit_knows_its_errors(void **state)
+{
+    (void)state;
+    check_model(500, options_with_sigma(2));
+}
+
+static void ridge_knows_its_errors(void **state)
+{
+    (void)state;
+    kpca_options options = options_with_sigma(2);
+    options.estimator = KPCA_ESTIMATOR_RIDGE;
+    check_model(500, options);
+}
+
+static void a_low_rank_fit_of_many_rows_knows_its_errors(void **state)
+{
+    (void)state;
+    kpca_options options = options_with_sigma(2);
+    options.solver = KPCA_SOLVER_LOW_RANK;
+    options.rank = 80;
+    check_model(10000, options);
+}
+
+static void a_learned_kernel_knows_its_errors(void **state)
+{
+    (void)state;
+    kpca_options options = default_options();
+    options.best = 1;
+    check_model(300, options);
+}
+
+/* Each sample is scanned four times, and shares its noise with its own scans alone. */
+static void intervals_with_groups_hold_for_new_groups(void **state)
+{
+    (void)state;
+    enum {
+        SAMPLES = 100,
+        ROWS = 4 * SAMPLES
+    };
+    owned_sample samples = draw_sample(SAMPLES, P, wave_target, 0.5, 1);
+    owned_sample train = draw_sample(ROWS, P, flat_target, 0.01, 3);
+    owned_sample test = draw_sample(NEW_ROWS, P, wave_target, 0.5, 2);
+    size_t groups[ROWS];
+    for (size_t j = 0; j < ROWS; j++) {
+        groups[j] = j % SAMPLES;
+        train.y.data[j] += samples.y.data[groups[j]];
+        for (size_t c = 0; c < P; c++) {
+            double *cell = &kpca_column(&train.x, c)[j];
+            *cell = kpca_column(&samples.x, c)[groups[j]] + *cell / 1000;
+        }
+    }
+    kpca_data data = data_of(&train);
+    data.groups = groups;
+    kpca_options options = options_with_sigma(1);
+    options.estimator = KPCA_ESTIMATOR_RIDGE;
+    kpca_model *model = fit_data(data, options);
+    const answers *out = ask(model, &test.x, 0.9);
+    assert_close(coverage(out, test.y.data, NEW_ROWS), 0.9, 0.08);
+    assert_between(share_flagged(out, 0.05), 0, 0.12);
+    kpca_model_free(model);
+    free_sample(&samples);
+    free_sample(&train);
+    free_sample(&test);
+}
+
+/* Each input is ordinary alone, but in training the two always agreed. */
+static void an_odd_combination_is_novel(void **state)
+{
+    (void)state;
+    owned_sample train = draw_sample(200, 2, flat_target, 0.2, 1);
+    for (size_t j = 0; j < 200; j++) {
+        train.x.data[200 + j] = train.x.data[j] + train.y.data[j];
+    }
+    kpca_data data = data_of(&train);
+    data.targets = 0;
+    kpca_model *model = fit_data(data, default_options());
+    double novelty[2];
+    kpca_query query = query_of(&(kpca_matrix){(double[]){1, 1, 1, -1}, 2, 2});
+    query.novelty = novelty;
+    assert_ok(kpca_apply(model, &query, NULL));
+    assert_between(novelty[0], 0.1, 1);
+    assert_close(novelty[1], 1.0 / 201, 1e-15);
+    kpca_model_free(model);
+    free_sample(&train);
+}
+
+/* The largest of n residuals bounds the next with probability n / (n + 1), and no more. */
+static void nine_rows_are_the_least_for_ninety_percent(void **state)
+{
+    (void)state;
+    for (size_t n = 8; n <= 9; n++) {
+        owned_sample train = draw_sample(n, 2, wave_target, 0.1, 1);
+        kpca_model *model = fit_data(data_of(&train), default_options());
+        double ends[2][9];
+        kpca_query query = query_of(&train.x);
+        query.level = 0.9;
+        query.lower = ends[0];
+        query.upper = ends[1];
+        assert_int_equal(kpca_apply(model, &query, NULL), n == 9 ? KPCA_OK : KPCA_ERR_INPUT);
+        kpca_model_free(model);
+        free_sample(&train);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_truncated_fit_knows_its_errors),
+        cmocka_unit_test(ridge_knows_its_errors),
+        cmocka_unit_test(a_low_rank_fit_of_many_rows_knows_its_errors),
+        cmocka_unit_test(a_learned_kernel_knows_its_errors),
+        cmocka_unit_test(intervals_with_groups_hold_for_new_groups),
+        cmocka_unit_test(an_odd_combination_is_novel),
+        cmocka_unit_test(nine_rows_are_the_least_for_ninety_percent),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
