@@ -1,4 +1,4 @@
-/* The public functions, as a caller sees them. */
+/* The short way through the public API: one target, and plain arrays. */
 #include "support/check.h"
 #include "support/samples.h"
 #include "support/scratch.h"
@@ -185,7 +185,7 @@ static void bad_options_are_wrong_usage(void **state)
         bad[i] = default_options();
     }
     bad[0].size = 0;
-    bad[1].size += 8;
+    bad[1].size += 3;
     bad[2].solver = (kpca_solver)9;
     bad[3].estimator = (kpca_estimator)9;
     bad[4].rho = -1;

@@ -1,44 +1,42 @@
 /* Whether the answers, and the warnings about them, are right on data whose truth is known. */
 #include "experiment/toy_data.h"
-#include "support/check.h"
-#include "support/samples.h"
+#include "support/fitting.h"
 
 #include <math.h>
 #include <string.h>
 
-static kpca_notes notes;
+/* Of the last analysis. */
+static kpca_report *report;
 
-static void analyze(kpca_analysis *analysis, kpca_sample train, kpca_options options)
+static void analyze(const owned_sample *sample, kpca_options options)
 {
-    notes.count = 0;
-    assert_ok(kpca_analyze(analysis, train, (kpca_sample){0}, &options, KPCA_TO_REPORT,
-                           test_runtime(), &notes, NULL));
+    kpca_report_free(report);
+    report = NULL;
+    report = analyze_sample(sample, NULL, options);
+}
+
+static int free_report(void **state)
+{
+    (void)state;
+    kpca_report_free(report);
+    return 0;
 }
 
 /* Frees the sample. */
 static bool gives_code(owned_sample sample, kpca_options options, const char *code)
 {
-    kpca_analysis analysis;
-    analyze(&analysis, sample_of(&sample), options);
-    kpca_analysis_free(&analysis);
+    analyze(&sample, options);
     free_sample(&sample);
-    return kpca_notes_find(&notes, code) != NULL;
+    return report_has_code(report, code);
 }
 
 static void assert_no_warning(void)
 {
-    for (size_t i = 0; i < notes.count; i++) {
-        if (notes.items[i].severity == KPCA_WARNING) {
-            fail_msg("%s: %s", notes.items[i].code, notes.items[i].message);
-        }
+    const char *code = NULL;
+    const char *message = NULL;
+    if (kpca_report_warning(report, 0, &code, &message)) {
+        fail_msg("%s: %s", code, message);
     }
-}
-
-static kpca_options with_sigma(double sigma)
-{
-    kpca_options options = default_options();
-    options.sigma = sigma;
-    return options;
 }
 
 static void sinc_gives_its_noise_level_and_no_warning(void **state)
@@ -48,11 +46,9 @@ static void sinc_gives_its_noise_level_and_no_warning(void **state)
     double mean = 0;
     for (uint64_t seed = 1; seed <= draws; seed++) {
         owned_sample sample = draw_sample(400, 1, sinc_target, 0.1, seed);
-        kpca_analysis analysis;
-        analyze(&analysis, sample_of(&sample), default_options());
+        analyze(&sample, default_options());
         assert_no_warning();
-        mean += analysis.pipeline.variants[KPCA_CENTERED].noise.sd / (double)draws;
-        kpca_analysis_free(&analysis);
+        mean += kpca_report_number(report, "centered.noise_sd") / (double)draws;
         free_sample(&sample);
     }
     assert_close(mean, 0.1, 0.005);
@@ -66,11 +62,9 @@ static void the_toy_data_never_get_a_warning(void **state)
             .n = 100, .psi = {.width = 0.2}, .noise = 0.1, .seed = seed};
         kpca_toy_sample toy;
         assert_ok(kpca_toy_draw(&toy, &request, NULL));
-        kpca_analysis analysis;
-        analyze(&analysis, (kpca_sample){.x = kpca_view_of(&toy.x), .y = toy.y}, default_options());
-        assert_true(analysis.signal.found);
+        analyze(&(owned_sample){toy.x, {toy.y, 100, 1}}, default_options());
+        assert_close(kpca_report_number(report, "signal"), 1, 0);
         assert_no_warning();
-        kpca_analysis_free(&analysis);
         kpca_toy_free(&toy);
     }
 }
@@ -103,7 +97,7 @@ static void copies_and_learned_widths_do_not_pass_for_signal(void **state)
     int silent = 0;
     for (uint64_t seed = 1; seed <= 40; seed++) {
         silent += gives_code(twice(draw_sample(60, 3, flat_target, 1, seed)), options, "no_signal");
-        assert_non_null(kpca_notes_find(&notes, "duplicate_rows"));
+        assert_true(report_has_code(report, "duplicate_rows"));
     }
     assert_in_range(silent, 34, 40);
 }
@@ -125,7 +119,8 @@ static void a_contingency_table_keeps_its_signal(void **state)
 static void a_weak_signal_is_found_in_many_rows(void **state)
 {
     (void)state;
-    assert_false(gives_code(draw_sample(6000, 2, wave_target, 13, 1), with_sigma(2), "no_signal"));
+    assert_false(
+        gives_code(draw_sample(6000, 2, wave_target, 13, 1), options_with_sigma(2), "no_signal"));
 }
 
 static double plane_target(const double *x)
@@ -141,21 +136,21 @@ static double bowl_target(const double *x)
 static void useless_widths_are_named(void **state)
 {
     (void)state;
-    assert_true(
-        gives_code(draw_sample(100, 2, wave_target, 0.1, 1), with_sigma(0.01), "width_too_small"));
-    assert_true(
-        gives_code(draw_sample(100, 1, sinc_target, 0.1, 1), with_sigma(1e4), "width_too_large"));
-    assert_false(
-        gives_code(draw_sample(100, 1, sinc_target, 0.1, 1), with_sigma(0.4), "width_too_large"));
+    assert_true(gives_code(draw_sample(100, 2, wave_target, 0.1, 1), options_with_sigma(0.01),
+                           "width_too_small"));
+    assert_true(gives_code(draw_sample(100, 1, sinc_target, 0.1, 1), options_with_sigma(1e4),
+                           "width_too_large"));
+    assert_false(gives_code(draw_sample(100, 1, sinc_target, 0.1, 1), options_with_sigma(0.4),
+                            "width_too_large"));
     assert_no_warning();
 }
 
 static void a_signal_that_outlasts_the_search_is_named(void **state)
 {
     (void)state;
-    assert_true(
-        gives_code(draw_sample(60, 3, bowl_target, 0, 1), with_sigma(3), "components_at_cap"));
-    assert_non_null(kpca_notes_find(&notes, "ridge_better"));
+    assert_true(gives_code(draw_sample(60, 3, bowl_target, 0, 1), options_with_sigma(3),
+                           "components_at_cap"));
+    assert_true(report_has_code(report, "ridge_better"));
 }
 
 static void a_linear_target_is_recognized(void **state)
@@ -169,33 +164,31 @@ static void a_linear_target_is_recognized(void **state)
                                 "widest_kernel"));
     }
     assert_in_range(linear, 8, 10);
-    assert_true(
-        gives_code(draw_sample(100, 2, plane_target, 0.1, 1), with_sigma(0.4), "linear_better"));
+    assert_true(gives_code(draw_sample(100, 2, plane_target, 0.1, 1), options_with_sigma(0.4),
+                           "linear_better"));
 }
 
 static void an_approximation_is_never_silent(void **state)
 {
     (void)state;
-    kpca_options options = with_sigma(0.2);
+    kpca_options options = options_with_sigma(0.2);
     options.solver = KPCA_SOLVER_LOW_RANK;
     options.rank = 10;
     assert_true(gives_code(draw_sample(200, 2, wave_target, 0.1, 1), options, "approximate"));
-    assert_non_null(kpca_notes_find(&notes, "rows_missed"));
+    assert_true(report_has_code(report, "rows_missed"));
 }
 
 static void a_row_that_fits_itself_is_named(void **state)
 {
     (void)state;
-    const double x[2][8] = {{1, 0, 0, 0, 0, 0, 0, 0}, {1, 2, 3, 4, 5, 6, 7, 8}};
-    const double y[] = {4, 6, 9, 12, 15, 18, 21, 24};
+    double x[2][8] = {{1, 0, 0, 0, 0, 0, 0, 0}, {1, 2, 3, 4, 5, 6, 7, 8}};
+    double y[] = {4, 6, 9, 12, 15, 18, 21, 24};
     kpca_options options = default_options();
     options.kernel = KPCA_KERNEL_LINEAR;
-    kpca_analysis analysis;
-    analyze(&analysis, (kpca_sample){.x = {&x[0][0], 8, 2, 8}, .y = y}, options);
-    assert_non_null(kpca_notes_find(&notes, "leverage_one"));
+    analyze(&(owned_sample){{&x[0][0], 8, 2}, {y, 8, 1}}, options);
+    assert_true(report_has_code(report, "leverage_one"));
     /* Refits find y = 3 x_2 exactly, so only the first row is missed, by 1. */
-    assert_close(analysis.linear.loo_error, sqrt(1.0 / 8), 1e-4);
-    kpca_analysis_free(&analysis);
+    assert_close(kpca_report_number(report, "linear.loo_error"), sqrt(1.0 / 8), 1e-4);
 }
 
 int main(void)
@@ -213,5 +206,5 @@ int main(void)
         cmocka_unit_test(an_approximation_is_never_silent),
         cmocka_unit_test(a_row_that_fits_itself_is_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, free_report);
 }

@@ -51,11 +51,50 @@ static void a_linear_model_of_two_classes_with_dates(void **state)
     assert_close(csv_number(out, "score", 1), 1.2631513663887053, 1e-10);
 }
 
+static void what_version_1_did_not_keep_asks_for_a_new_fit(void **state)
+{
+    (void)state;
+    double out[2] = {0};
+    const kpca_query queries[] = {{.level = 0.9, .lower = out, .upper = out + 1},
+                                  {.novelty = out},
+                                  {.denoised = out},
+                                  {.probabilities = out}};
+    for (size_t k = 0; k < COUNT_OF(queries); k++) {
+        kpca_model *model = NULL;
+        kpca_query query = queries[k];
+        assert_ok(
+            kpca_model_load(query.probabilities ? classes_model : gaussian_model, &model, NULL));
+        query.size = sizeof query;
+        query.cols = kpca_model_inputs(model);
+        kpca_error err;
+        assert_int_equal(kpca_apply(model, &query, &err), KPCA_ERR_INPUT);
+        assert_contains(err.message, "earlier release");
+        assert_contains(err.message, "fit it again");
+        kpca_model_free(model);
+    }
+}
+
+static void saved_again_it_loses_nothing(void **state)
+{
+    (void)state;
+    const char *table = "day;dose\n2024-01-05;2,0\n";
+    kpca_model *model = NULL;
+    assert_ok(kpca_model_load(classes_model, &model, NULL));
+    assert_contains(kpca_model_columns(model), "\"levels\":[\"fail\",\"pass\"]");
+    assert_ok(kpca_model_save(model, scratch_path("again.model"), NULL));
+    kpca_model_free(model);
+    assert_contains(file_text("again.model"), "kpca-repro model 2\n");
+    assert_string_equal(apply("predict", scratch_path("again.model"), table),
+                        apply("predict", classes_model, table));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gaussian_model_with_a_text_column),
         cmocka_unit_test(a_linear_model_of_two_classes_with_dates),
+        cmocka_unit_test(what_version_1_did_not_keep_asks_for_a_new_fit),
+        cmocka_unit_test(saved_again_it_loses_nothing),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

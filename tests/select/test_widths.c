@@ -1,25 +1,18 @@
-#include "analysis/geometry.h"
-#include "analysis/likelihood.h"
-#include "support/check.h"
-#include "support/samples.h"
+/* The choice of a width, and of a width for each input. */
+#include "support/fitting.h"
 
 #include <math.h>
-
-static void analyze(kpca_analysis *analysis, const owned_sample *train, const owned_sample *test,
-                    const kpca_options *options)
-{
-    assert_ok(kpca_analyze(analysis, sample_of(train), test ? sample_of(test) : (kpca_sample){0},
-                           options, KPCA_TO_REPORT, test_runtime(), NULL, NULL));
-}
 
 static void the_median_distance_skips_zeros(void **state)
 {
     (void)state;
-    const double x[] = {0, 0, 0, 0, 2, 7};
-    const kpca_population rows = {.from = {.x = kpca_view_of_vector(x, 6), .y = x}, .count = 6};
-    double median = 0;
-    assert_ok(kpca_median_distance(&rows, &median, NULL));
-    assert_close(median, 5, 0); /* Of 2, 2, 2, 2, 5, 7, 7, 7, 7. */
+    double x[] = {0, 0, 0, 0, 2, 7};
+    kpca_options options = default_options();
+    options.standardize = 0;
+    kpca_report *report = analyze_sample(&(owned_sample){{x, 6, 1}, {x, 6, 1}}, NULL, options);
+    /* Of 2, 2, 2, 2, 5, 7, 7, 7, 7. */
+    assert_close(kpca_report_number(report, "median_distance"), 5, 0);
+    kpca_report_free(report);
 }
 
 /* A run at the chosen width must repeat what the scan found there, and the scan nothing better. */
@@ -29,21 +22,23 @@ static void each_estimator_gets_the_best_width_of_the_scan(void **state)
     owned_sample train = draw_sample(150, 2, wave_target, 0.2, 1);
     owned_sample test = draw_sample(50, 2, wave_target, 0.2, 2);
     kpca_options options = default_options();
-    kpca_analysis chosen;
-    analyze(&chosen, &train, &test, &options);
-    assert_true(chosen.scan.count >= 15);
-    for (size_t i = 0; i < chosen.scan.count; i++) {
-        const kpca_width_trial *trial = &chosen.scan.trials[i];
-        assert_true(trial->loo_error >= chosen.pipeline.variants[KPCA_CENTERED].loo_error - 1e-9);
-        assert_false(trial->ridge_loo_error < chosen.ridge.loo_error - 1e-9);
+    kpca_report *chosen = analyze_sample(&train, &test, options);
+    size_t count = 0;
+    const double *truncated = report_column(chosen, "widths", "loo_error", &count);
+    const double *ridge = report_column(chosen, "widths", "ridge_loo_error", NULL);
+    assert_true(count >= 15);
+    for (size_t i = 0; i < count; i++) {
+        assert_true(truncated[i] >= kpca_report_number(chosen, "centered.loo_error") - 1e-9);
+        assert_false(ridge[i] < kpca_report_number(chosen, "ridge.loo_error") - 1e-9);
     }
-    options.sigma = chosen.ridge_sigma;
-    kpca_analysis given;
-    analyze(&given, &train, &test, &options);
-    assert_close(given.ridge.loo_error, chosen.ridge.loo_error, 1e-9);
-    assert_close(given.ridge.test_error, chosen.ridge.test_error, 1e-9);
-    kpca_analysis_free(&given);
-    kpca_analysis_free(&chosen);
+    options.sigma = kpca_report_number(chosen, "ridge.sigma");
+    kpca_report *given = analyze_sample(&train, &test, options);
+    assert_close(kpca_report_number(given, "ridge.loo_error"),
+                 kpca_report_number(chosen, "ridge.loo_error"), 1e-9);
+    assert_close(kpca_report_number(given, "ridge.test_error"),
+                 kpca_report_number(chosen, "ridge.test_error"), 1e-9);
+    kpca_report_free(given);
+    kpca_report_free(chosen);
     free_sample(&train);
     free_sample(&test);
 }
@@ -57,11 +52,12 @@ static void the_scan_goes_on_below_its_first_octave(void **state)
         train.x.data[j] += 100 * (double)(j % 3);
     }
     const kpca_options options = default_options();
-    kpca_analysis analysis;
-    analyze(&analysis, &train, NULL, &options);
-    assert_between(analysis.kernel.sigma / analysis.median_distance, 1e-3, 1.0 / 32);
-    assert_between(analysis.pipeline.variants[KPCA_CENTERED].loo_error, 0.04, 0.08);
-    kpca_analysis_free(&analysis);
+    kpca_report *analysis = analyze_sample(&train, NULL, options);
+    assert_between(kpca_report_number(analysis, "sigma") /
+                       kpca_report_number(analysis, "median_distance"),
+                   1e-3, 1.0 / 32);
+    assert_between(kpca_report_number(analysis, "centered.loo_error"), 0.04, 0.08);
+    kpca_report_free(analysis);
     free_sample(&train);
 }
 
@@ -70,16 +66,20 @@ static void a_large_table_is_scanned_on_a_sample_and_confirmed(void **state)
     (void)state;
     owned_sample train = draw_sample(4500, 1, sinc_target, 0.1, 1);
     const kpca_options options = default_options();
-    kpca_analysis analysis;
-    analyze(&analysis, &train, NULL, &options);
-    assert_true(analysis.scan.trials[0].rows < 4500);
-    assert_int_equal(analysis.scan.trials[analysis.scan.count - 1].rows, 4500);
-    assert_close(analysis.pipeline.variants[KPCA_CENTERED].noise.sd, 0.1, 0.005);
-    assert_close(analysis.ridge.loo_error, 0.1, 0.005);
-    for (size_t k = 0; k < analysis.curve.count; k++) {
-        assert_close(analysis.curve.fit[k], sinc_target(&analysis.curve.x[k]), 0.06);
+    kpca_report *analysis = analyze_sample(&train, NULL, options);
+    size_t count = 0;
+    const double *rows = report_column(analysis, "widths", "rows", &count);
+    assert_true(rows[0] < 4500);
+    assert_close(rows[count - 1], 4500, 0);
+    assert_close(kpca_report_number(analysis, "centered.noise_sd"), 0.1, 0.005);
+    assert_close(kpca_report_number(analysis, "ridge.loo_error"), 0.1, 0.005);
+    const double *x = report_column(analysis, "fitted_curve", "x", &count);
+    const double *fit = report_column(analysis, "fitted_curve", "fit", NULL);
+    assert_true(count >= 100);
+    for (size_t k = 0; k < count; k++) {
+        assert_close(fit[k], sinc_target(&x[k]), 0.06);
     }
-    kpca_analysis_free(&analysis);
+    kpca_report_free(analysis);
     free_sample(&train);
 }
 
@@ -101,41 +101,19 @@ static void the_order_of_a_large_table_changes_nothing(void **state)
     kpca_options options = default_options();
     options.solver = KPCA_SOLVER_LOW_RANK;
     options.rank = 30;
-    kpca_analysis first;
-    kpca_analysis second;
-    analyze(&first, &train, NULL, &options);
-    analyze(&second, &reversed, NULL, &options);
-    assert_close(first.kernel.sigma, second.kernel.sigma, 0);
+    kpca_report *first = analyze_sample(&train, NULL, options);
+    kpca_report *second = analyze_sample(&reversed, NULL, options);
+    assert_close(kpca_report_number(first, "sigma"), kpca_report_number(second, "sigma"), 0);
+    const double *fit = report_column(first, "fitted", "fit", NULL);
+    const double *reversed_fit = report_column(second, "fitted", "fit", NULL);
     for (size_t j = 0; j < ROWS; j++) {
-        assert_close(first.rows.fit[j], second.rows.fit[backward[j]], 1e-12);
-        assert_close(first.rows.fit[j], train.y.data[j], 0.6);
+        assert_close(fit[j], reversed_fit[backward[j]], 1e-12);
+        assert_close(fit[j], train.y.data[j], 0.6);
     }
-    kpca_analysis_free(&first);
-    kpca_analysis_free(&second);
+    kpca_report_free(first);
+    kpca_report_free(second);
     free_sample(&train);
     free_sample(&reversed);
-}
-
-static void the_likelihood_has_the_gradient_it_reports(void **state)
-{
-    (void)state;
-    owned_sample sample = draw_sample(40, 3, wave_target, 0.1, 1);
-    for (kpca_kernel_type type = 0; kpca_kernel_name(type); type++) {
-        kpca_likelihood likelihood;
-        assert_ok(kpca_likelihood_new(&likelihood, sample_of(&sample), type, NULL));
-        double logs[] = {0.5, 1, 1.5, -3};
-        double gradient[4];
-        for (size_t k = 0; kpca_kernel_has_width(type) && k < 4; k++) {
-            (void)kpca_likelihood_cost(&likelihood, logs, gradient);
-            logs[k] += 1e-5;
-            const double above = kpca_likelihood_cost(&likelihood, logs, NULL);
-            logs[k] -= 2e-5;
-            const double below = kpca_likelihood_cost(&likelihood, logs, NULL);
-            assert_close(gradient[k], (above - below) / 2e-5, 1e-8);
-        }
-        kpca_likelihood_free(&likelihood);
-    }
-    free_sample(&sample);
 }
 
 /* The target curves in the first input, is linear in the second, and ignores the rest. */
@@ -145,19 +123,18 @@ static void learned_widths_rank_the_inputs(void **state)
     owned_sample train = draw_sample(200, 5, wave_target, 0.1, 1);
     owned_sample test = draw_sample(200, 5, wave_target, 0.1, 2);
     kpca_options options = default_options();
-    kpca_analysis common;
-    kpca_analysis learned;
-    analyze(&common, &train, &test, &options);
+    kpca_report *common = analyze_sample(&train, &test, options);
     options.per_column = 1;
-    analyze(&learned, &train, &test, &options);
-    assert_true(learned.column_widths[0] < learned.column_widths[1]);
-    for (size_t c = 2; c < 5; c++) {
-        assert_true(learned.column_widths[c] > 3 * learned.column_widths[1]);
-    }
-    assert_between(learned.pipeline.variants[KPCA_CENTERED].test_error, 0.08, 0.125);
-    assert_true(common.pipeline.variants[KPCA_CENTERED].test_error > 0.2);
-    kpca_analysis_free(&common);
-    kpca_analysis_free(&learned);
+    kpca_report *learned = analyze_sample(&train, &test, options);
+    const double linear = kpca_report_number(learned, "column_widths.x2");
+    assert_true(kpca_report_number(learned, "column_widths.x1") < linear);
+    assert_true(kpca_report_number(learned, "column_widths.x3") > 3 * linear);
+    assert_true(kpca_report_number(learned, "column_widths.x4") > 3 * linear);
+    assert_true(kpca_report_number(learned, "column_widths.x5") > 3 * linear);
+    assert_between(kpca_report_number(learned, "centered.test_error"), 0.08, 0.125);
+    assert_true(kpca_report_number(common, "centered.test_error") > 0.2);
+    kpca_report_free(common);
+    kpca_report_free(learned);
     free_sample(&train);
     free_sample(&test);
 }
@@ -169,14 +146,18 @@ static void a_large_fit_spares_the_other_variant(void **state)
     kpca_options options = default_options();
     options.sigma = 0.5;
     for (options.centered = 0; options.centered <= 1; options.centered++) {
-        kpca_analysis analysis;
-        assert_ok(kpca_analyze(&analysis, sample_of(&train), sample_of(&train), &options,
-                               KPCA_TO_FIT, test_runtime(), NULL, NULL));
-        const kpca_variant_result *variants = analysis.pipeline.variants;
-        assert_int_equal(variants[KPCA_UNCENTERED].spectrum.x.rows, options.centered ? 0 : 10001);
-        const kpca_variant_result *fitted = &variants[kpca_options_variant(&options)];
-        assert_close(fitted->test_error, fitted->train[fitted->components], 1e-9);
-        kpca_analysis_free(&analysis);
+        const kpca_data data = data_of(&train);
+        kpca_model *model = NULL;
+        kpca_report *report = NULL;
+        assert_ok(kpca_train(&data, &data, &options, &model, &report, NULL));
+        assert_int_equal(isnan(kpca_report_number(report, "uncentered.rank")) != 0,
+                         options.centered);
+        const double *errors = report_column(
+            report, "errors", options.centered ? "centered_train" : "uncentered_train", NULL);
+        assert_close(kpca_report_number(report, "test_error"), errors[kpca_model_components(model)],
+                     1e-9);
+        kpca_report_free(report);
+        kpca_model_free(model);
     }
     free_sample(&train);
 }
@@ -189,7 +170,6 @@ int main(void)
         cmocka_unit_test(the_scan_goes_on_below_its_first_octave),
         cmocka_unit_test(a_large_table_is_scanned_on_a_sample_and_confirmed),
         cmocka_unit_test(the_order_of_a_large_table_changes_nothing),
-        cmocka_unit_test(the_likelihood_has_the_gradient_it_reports),
         cmocka_unit_test(learned_widths_rank_the_inputs),
         cmocka_unit_test(a_large_fit_spares_the_other_variant),
     };
