@@ -15,6 +15,7 @@ typedef struct {
     kpca_targets targets;
     double rho;          /* Where the search for each target's penalty starts, */
     const double *given; /* unless this gives them all. */
+    bool choose_by_rows; /* The search leaves out single rows, even if there are groups. */
     double memory;       /* Bytes. */
 } kpca_leaf_request;
 

@@ -1,0 +1,52 @@
+/* Ridge regression with an intercept in one leaf, and its predictions for rows left out.
+ *
+ * The m rows that share their inputs are one point, with their mean target and the penalty rho / m.
+ * That gives the same fit, and no number of ties can overfill a leaf. */
+#ifndef KPCA_SELECT_LEAF_SOLVE_H
+#define KPCA_SELECT_LEAF_SOLVE_H
+
+#include "kernel/kernel.h"
+#include "regression/sample.h"
+#include "select/partition.h"
+
+typedef struct {
+    kpca_kernel kernel;
+    kpca_view x;        /* A row for each point. */
+    kpca_grouping rows; /* The sample's rows, point by point. */
+    kpca_sample sample;
+} kpca_points;
+
+typedef enum {
+    KPCA_LEAF_FITTED,
+    KPCA_LEAF_LEFT_OUT,
+    KPCA_LEAF_GROUP_LEFT_OUT, /* Only if the sample has groups. */
+    KPCA_LEAF_PREDICTIONS
+} kpca_leaf_prediction;
+
+/* A part of the points. Its rows are those of its points, in their order. */
+typedef struct {
+    const kpca_points *points;
+    const kpca_part *part;
+    double *square; /* Room for part->count^2 numbers. */
+
+    /* Each has a column for each of y's. */
+    kpca_matrix weights;                            /* A row for each point. */
+    double *intercepts;                             /* One row. */
+    kpca_matrix predictions[KPCA_LEAF_PREDICTIONS]; /* A row for each row. */
+} kpca_leaf;
+
+/* A leaf with room for its results, but without the square. */
+kpca_leaf kpca_leaf_new(kpca_arena *arena, const kpca_points *points, const kpca_part *part);
+
+/* Writes the results of the columns c for which rhos[c] is `rho`. Rows whose point has no weight
+ * in the part get no predictions. Where rho is too small for Cholesky, it is raised. */
+kpca_status kpca_leaf_solve(const kpca_leaf *leaf, const double *rhos, double rho, kpca_error *err);
+
+/* ---- For leaf_groups.c. ---- */
+
+/* With the points in the part's order, `inverse` is the lower triangle of P (see likelihood.h),
+ * `means` has their means of these columns of y, and the leaf has its weights. */
+void kpca_leaf_leave_groups_out(kpca_arena *arena, const kpca_leaf *leaf, const double *inverse,
+                                double rho, kpca_row_list columns, kpca_view means);
+
+#endif
