@@ -1,0 +1,270 @@
+/* Warnings about the rows, and about what the error figures mean. */
+#include "diagnose/verdicts.h"
+
+#include "base/memory.h"
+#include "base/statistics.h"
+
+#include <math.h>
+
+enum {
+    OUTLIER_ROWS = 12 /* With fewer, nothing can be called usual. */
+};
+
+static const char *row_word(const size_t *lines)
+{
+    return lines ? "line" : "row";
+}
+
+static void judge_signal(const kpca_judge *judge)
+{
+    const kpca_study *study = judge->study;
+    const kpca_signal_verdict *signal = &study->signal[judge->target];
+    const bool one_kernel = study->candidate.parameters == 0;
+    if (!signal->found) {
+        kpca_note_on_target(judge, KPCA_WARNING, "no_signal",
+                            "no signal found: shuffled targets are fitted as well as the real one "
+                            "(p = %.2g), so the components chosen mean nothing; check the target, or "
+                            "try %s",
+                            signal->p_value,
+                            one_kernel ? "another kernel, an automatic width or more rows"
+                                       : "other inputs or more rows");
+    }
+}
+
+static void judge_twins(const kpca_study *study, kpca_notes *notes)
+{
+    const size_t n = study->problem.sample.x.rows;
+    const size_t duplicates = n - study->candidate.repeats.distinct_rows;
+    const bool grouped_by_user = study->problem.sample.groups && !study->twins.groups;
+    if (20 * duplicates > n && !grouped_by_user) {
+        kpca_notes_add(notes, KPCA_WARNING, "duplicate_rows",
+                       "%zu of %zu rows are duplicates: a row left out still has its copy in the "
+                       "fit, which flatters the leave-one-out error; remove the copies, or judge "
+                       "by separate test rows",
+                       duplicates, n);
+    }
+    if (!study->assessment.twins_matter) {
+        return;
+    }
+    size_t twin = 0;
+    while (study->twins.groups[twin] == twin) {
+        twin++;
+    }
+    const size_t lines[] = {kpca_study_line(study, twin),
+                            kpca_study_line(study, study->twins.groups[twin])};
+    kpca_notes_add(notes, KPCA_WARNING, "replicates",
+                   "%zu of %zu rows look like repeats of %zu samples (%ss %zu and %zu, for "
+                   "example). Leave-one-out then flatters, so the expected error leaves each "
+                   "sample's rows out together; say which rows belong together with `groups`, or "
+                   "average them",
+                   study->twins.rows, n, study->twins.sets, row_word(study->lines),
+                   kpca_min(lines[0], lines[1]), kpca_max(lines[0], lines[1]));
+}
+
+static void judge_order(const kpca_judge *judge)
+{
+    const kpca_study *study = judge->study;
+    const kpca_assessment *assessment = &study->assessment;
+    const double forward = kpca_headline_error(study->problem.targets, assessment->errors[judge->target]);
+    if (assessment->order_matters && forward > assessment->errors_at_random[judge->target]) {
+        kpca_note_on_target(
+            judge, KPCA_WARNING, "ordered_rows",
+            "the rows seem to be in time order (\"%s\" %s), and predicting later rows from earlier "
+            "ones gives an error of %.4g, against %.4g for rows left out at random. The expected "
+            "error is the forward one; give `ordered`, and try predicting changes, not levels",
+            study->time.input->name,
+            study->time.input->kind == KPCA_INPUT_DATE ? "is a date" : "drifts from row to row",
+            forward, assessment->errors_at_random[judge->target]);
+    }
+}
+
+typedef struct {
+    size_t row;
+    double excess;    /* Beyond the usual values, in lengths of their range; 0 for none. */
+    double low, high; /* The usual values. */
+} wild_value;
+
+/* The usual values leave out 1% at each end. A column that is mostly one value has none. */
+static wild_value find_wild_value(const double *column, size_t n, double *scratch)
+{
+    size_t present = 0;
+    for (size_t i = 0; i < n; i++) {
+        scratch[present] = column[i];
+        present += !isnan(column[i]);
+    }
+    wild_value wild = {0};
+    if (present < OUTLIER_ROWS ||
+        kpca_select(scratch, present, present / 8) == kpca_select(scratch, present, 7 * present / 8)) {
+        return wild;
+    }
+    const size_t trimmed = 1 + (present + 75) / 100;
+    wild.low = kpca_select(scratch, present, trimmed);
+    wild.high = kpca_select(scratch, present, present - 1 - trimmed);
+    const double usual_excess = 5 + 200 / (double)present;
+    for (size_t i = 0; wild.high > wild.low && i < n; i++) {
+        const double excess = fmax(column[i] - wild.high, wild.low - column[i]) / (wild.high - wild.low);
+        if (excess > fmax(usual_excess, wild.excess)) {
+            wild.row = i;
+            wild.excess = excess;
+        }
+    }
+    return wild;
+}
+
+static kpca_status judge_outliers(const kpca_study *study, kpca_notes *notes, kpca_error *err)
+{
+    const kpca_problem *problem = &study->problem;
+    const kpca_view x = problem->sample.x;
+    const size_t numeric_targets = problem->targets.classes == 0 ? problem->targets.count : 0;
+    double *scratch = kpca_alloc(x.rows, sizeof *scratch);
+    if (!scratch) {
+        return kpca_out_of_memory(err);
+    }
+    wild_value wildest = {0};
+    size_t where = 0;
+    size_t columns = 0;
+    for (size_t c = problem->sample.square ? x.cols : 0; c < x.cols + numeric_targets; c++) {
+        const wild_value wild = find_wild_value(
+            c < x.cols ? kpca_view_column(x, c) : kpca_view_column(problem->sample.y, c - x.cols),
+            x.rows, scratch);
+        columns += wild.excess > 0;
+        where = wild.excess > wildest.excess ? c : where;
+        wildest = wild.excess > wildest.excess ? wild : wildest;
+    }
+    free(scratch);
+    if (columns == 0) {
+        return KPCA_OK;
+    }
+    const bool is_input = where < x.cols;
+    const kpca_targets units = is_input ? (kpca_targets){0} : problem->targets;
+    const double value = is_input ? kpca_view_at(x, wildest.row, where)
+                                  : kpca_view_at(problem->sample.y, wildest.row, where - x.cols);
+    kpca_notes_add(notes, KPCA_WARNING, "outlier",
+                   "%s %zu has %.6g in \"%s\", far from the usual %.4g to %.4g%s. One such value can "
+                   "spoil the fit; correct it or remove the row%s",
+                   row_word(study->lines), kpca_study_line(study, wildest.row),
+                   kpca_decode_prediction(units, value, 1),
+                   is_input ? kpca_input_of_column(problem->columns, where)->name
+                            : kpca_target_name(problem->columns, where - x.cols),
+                   kpca_decode_prediction(units, wildest.low, 1),
+                   kpca_decode_prediction(units, wildest.high, 1),
+                   columns > 1 ? ", and other columns have such values too" : "",
+                   is_input || units.log ? "" : ", or try `log_target` if the target is skewed");
+    return KPCA_OK;
+}
+
+/* A rare class is no problem if the model finds it. */
+static void judge_classes(const kpca_study *study, kpca_notes *notes)
+{
+    const kpca_targets targets = study->problem.targets;
+    const kpca_view y = study->problem.sample.y;
+    const kpca_view predicted = kpca_study_left_out(study, KPCA_OF_MODEL);
+    double least_recall = 0.9;
+    for (size_t k = 0; k < targets.classes; k++) {
+        const double *column = kpca_view_column(y, y.cols > 1 ? k : 0);
+        const double code = y.cols > 1 || k == 1 ? 1 : -1;
+        size_t rows = 0;
+        double tried = 0;
+        double found = 0;
+        for (size_t i = 0; i < y.rows; i++) {
+            const bool counts = column[i] == code && !isnan(predicted.data[i]);
+            rows += column[i] == code;
+            tried += counts;
+            found += counts && kpca_predicted_class(predicted, i) == k;
+        }
+        if (3 * rows * targets.classes < y.rows && found < least_recall * tried) {
+            least_recall = found / tried;
+            kpca_notes_add(notes, KPCA_WARNING, "imbalanced_classes",
+                           "only %zu of %zu rows are \"%s\", and the model finds %.0f%% of them (its "
+                           "recall). The error rate, %.1f%%, says little: always naming the commonest "
+                           "class gives %.1f%%; judge by recall, and rank rows by their probabilities",
+                           rows, y.rows, kpca_class_label(study->problem.columns, k),
+                           100 * least_recall, 100 * study->assessment.errors[0].error_rate,
+                           100 * kpca_error_of_mean(study, 0));
+        }
+    }
+}
+
+/* Whether an error on m test rows is above another by more than a ratio, and more than chance. */
+static bool is_far_above(const kpca_study *study, double error, double other, double ratio)
+{
+    const double noise =
+        sqrt(1 / (double)study->test.x.rows + 1 / (double)study->problem.sample.x.rows);
+    if (study->problem.targets.classes > 0) {
+        const double rate = fmin(0.5, (error + other) / 2);
+        return error > fmax(ratio * other, other + 3 * noise * sqrt(rate * (1 - rate)));
+    }
+    return error > other * fmax(ratio, 1 + 3 * noise);
+}
+
+static void judge_test_error(const kpca_judge *judge)
+{
+    const kpca_study *study = judge->study;
+    const kpca_targets targets = study->problem.targets;
+    const size_t t = judge->target;
+    const double error = kpca_headline_error(targets, kpca_test_errors(study, KPCA_RIVAL_OWN, t));
+    const double rounding = targets.classes > 0 ? 0 : 1e-6 * study->mean[t].loo_error;
+    const struct {
+        const char *name;
+        double error, ratio;
+    } others[] = {
+        {"the expected error", kpca_headline_error(targets, study->assessment.errors[t]), 1.5},
+        {targets.classes > 0 ? "that of always naming the commonest class" : "that of the mean",
+         kpca_headline_error(targets, study->mean[t].test), 1.1},
+        {"that of linear regression",
+         kpca_headline_error(targets, kpca_test_errors(study, KPCA_RIVAL_LINEAR, t)), 1.5},
+    };
+    for (size_t k = 0; error > rounding && k < sizeof others / sizeof *others; k++) {
+        if (is_far_above(study, error, others[k].error, others[k].ratio)) {
+            kpca_note_on_target(judge, KPCA_WARNING, "test_much_worse",
+                                "the test error, %.4g, is far above %s, %.4g. The test rows may "
+                                "differ from the training rows; if the rows come in batches or in "
+                                "time order, give `groups` or `ordered`",
+                                error, others[k].name, others[k].error);
+            return;
+        }
+    }
+}
+
+static void judge_test_rows(const kpca_study *study, kpca_notes *notes)
+{
+    const kpca_model *model = kpca_study_model(study);
+    size_t count = 0;
+    size_t first = 0;
+    size_t column = 0;
+    for (size_t i = study->test.x.rows; i-- > 0;) {
+        const size_t outside = kpca_find_outside(&model->map, model->training_rows, study->test.x, i);
+        if (outside != SIZE_MAX) {
+            count++;
+            first = i;
+            column = outside;
+        }
+    }
+    /* One row in a few hundred is what long tails give. */
+    if (200 * count > study->test.x.rows) {
+        kpca_notes_add(notes, KPCA_WARNING, "outside_training",
+                       "%zu of %zu test rows lie far outside the training data, the first at %s %zu "
+                       "in \"%s\"; their predictions are guesses, so train on rows like them",
+                       count, study->test.x.rows, row_word(study->test_lines),
+                       study->test_lines ? study->test_lines[first] : first,
+                       kpca_input_of_column(study->problem.columns, column)->name);
+    }
+}
+
+kpca_status kpca_judge_data(const kpca_study *study, kpca_notes *notes, kpca_error *err)
+{
+    const size_t targets = study->problem.targets.count;
+    for (kpca_judge judge = {study, 0, notes}; judge.target < targets; judge.target++) {
+        judge_signal(&judge);
+        judge_order(&judge);
+        if (study->test.x.rows > 0) {
+            judge_test_error(&judge);
+        }
+    }
+    if (targets > 0) {
+        judge_twins(study, notes);
+    }
+    judge_classes(study, notes);
+    judge_test_rows(study, notes);
+    return judge_outliers(study, notes, err);
+}

@@ -1,0 +1,112 @@
+/* One run over a table: select a candidate, fit it, and find out how far it can be trusted. */
+#ifndef KPCA_DIAGNOSE_STUDY_H
+#define KPCA_DIAGNOSE_STUDY_H
+
+#include "diagnose/assessment.h"
+#include "diagnose/explanation.h"
+#include "diagnose/identities.h"
+#include "diagnose/signal_test.h"
+
+typedef enum {
+    KPCA_MODEL_ONLY,
+    KPCA_WITH_FINDINGS, /* Also the signal test, the rivals and the test rows. */
+    KPCA_IN_FULL        /* Also a width for each estimator, and what the model learned. */
+} kpca_depth;
+
+/* The fits that a study compares. The first two are truncation, by kpca_variant. */
+typedef enum {
+    KPCA_RIVAL_RIDGE = KPCA_VARIANTS,
+    KPCA_RIVAL_LINEAR,
+    KPCA_RIVAL_GAUSSIAN, /* The plain Gaussian kernel's truncation, beside a learned kernel. */
+    KPCA_RIVAL_OWN,      /* The model itself, which is also one of the others. */
+    KPCA_RIVALS
+} kpca_rival_index;
+
+typedef struct {
+    const kpca_regressor *fit; /* NULL if it was not fitted. */
+    kpca_view test;            /* Its coded predictions of the test rows. */
+    kpca_regressor owned_fit;
+    kpca_matrix owned_test;
+} kpca_rival;
+
+/* Predicting the training rows' mean, for one target. */
+typedef struct {
+    double loo_error;
+    kpca_errors test;
+} kpca_mean_baseline;
+
+/* It points into itself, so it must not be copied or moved. */
+typedef struct {
+    /* Given by the caller, and borrowed. */
+    kpca_depth depth;
+    kpca_problem problem;
+    const size_t *order; /* The caller's row behind each sorted row. */
+    const size_t *lines; /* For the caller's rows, or NULL. */
+    kpca_sample test;
+    const size_t *test_lines;
+
+    kpca_candidate candidate;
+    kpca_twins twins;
+    kpca_time_order time;
+    kpca_fitted fitted;
+    kpca_assessment assessment;
+
+    /* From KPCA_WITH_FINDINGS on. Arrays have an entry for each target. */
+    kpca_signal_verdict *signal;
+    kpca_rival rivals[KPCA_RIVALS];
+    kpca_mean_baseline *mean;
+    double neighbours; /* The kernel's sum over a typical row's neighbours; NaN without a width. */
+
+    /* KPCA_IN_FULL only. */
+    kpca_importance importance;
+    kpca_matrix gaussian_contributions; /* A column for each target. */
+    kpca_identities identities;
+
+    kpca_arena arena;
+} kpca_study;
+
+/* Fills in the rest. The caller frees the study, whatever the outcome. */
+kpca_status kpca_study_run(kpca_study *study, const kpca_runtime *runtime, kpca_error *err);
+void kpca_study_free(kpca_study *study);
+
+static inline const kpca_model *kpca_study_model(const kpca_study *study)
+{
+    return &study->fitted.regressor.model;
+}
+
+/* The decomposition that the model stands on. */
+static inline const kpca_variant_result *kpca_study_result(const kpca_study *study)
+{
+    return &study->fitted.pipeline.variants[kpca_study_model(study)->variant];
+}
+
+/* The coded predictions behind the expected error. */
+static inline kpca_view kpca_study_left_out(const kpca_study *study, kpca_measured who)
+{
+    return kpca_view_of(&study->assessment.measurement.predictions[who]);
+}
+
+/* What messages and tables call sorted row k. */
+static inline size_t kpca_study_line(const kpca_study *study, size_t k)
+{
+    return study->lines ? study->lines[study->order[k]] : study->order[k];
+}
+
+/* ---- The steps that fit other models (rivals.c). ---- */
+
+/* Before the model's own decomposition, so that two large ones are never held at once. */
+kpca_status kpca_fit_separate_rivals(kpca_study *study, const kpca_runtime *runtime, kpca_error *err);
+
+/* After it: the rivals that share it, the mean, and everybody's predictions of the test rows. */
+kpca_status kpca_compare_rivals(kpca_study *study, const kpca_runtime *runtime, kpca_error *err);
+
+/* A rival's errors on the test rows, for one target. */
+kpca_errors kpca_test_errors(const kpca_study *study, size_t rival, size_t target);
+
+/* The mean's expected error, or for classes the error rate of always naming the commonest. */
+double kpca_error_of_mean(const kpca_study *study, size_t target);
+
+/* Adds to a classes x classes matrix, row-major, with a row for each true class. */
+void kpca_count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted, size_t *counts);
+
+#endif
