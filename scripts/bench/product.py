@@ -63,9 +63,9 @@ class Product:
         summary: Summary = json.loads(run_program(self.program, "fit", data, *out, *options))
         return summary
 
-    def apply(self, command: str, data: Path) -> Frame:
-        """`predict` or `transform`, with the model of the last `fit`."""
-        return read_csv(io.StringIO(run_program(self.program, command, self.model, data)))
+    def apply(self, command: str, data: Path, *options: object) -> Frame:
+        """`predict`, `transform` or `denoise`, with the model of the last `fit`."""
+        return read_csv(io.StringIO(run_program(self.program, command, self.model, data, *options)))
 
     def write(self, name: str, frame: Frame) -> Path:
         """Saves a table as plain CSV, with every digit."""

@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import any_target
+import intervals
 import reading
 import versus_sklearn
 from checks import Check, checks_table
@@ -17,6 +19,10 @@ PARTS = {
     "banana": accuracy.banana,
     "nist": accuracy.nist,
     "sklearn": versus_sklearn.kernel_pca,
+    "digits": any_target.digits,
+    "scores": any_target.scores,
+    "denoise": any_target.denoise,
+    "intervals": intervals.intervals,
     "tables": reading.tables,
     "copies": reading.copies,
 }

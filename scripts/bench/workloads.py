@@ -208,6 +208,35 @@ def predict(watch: Stopwatch) -> Comparison:
     return Comparison(work, ours, [peer], [faster(ours, peer, 3)], agreement)
 
 
+def predict_intervals(watch: Stopwatch) -> Comparison:
+    train, _ = protein_files(watch)
+    rows = write_head(watch, "protein.csv", public_table(watch, "protein.txt"), 45_730)
+    model = watch.ours("fit", train, "--best", "--model", "OUT/model").folder / "model"
+    ours = watch.ours("predict", model, rows, "--interval", 0.9)
+    bare = watch.ours("predict", model, rows)._replace(name="our bare `predict`")
+    found, expected = (read_csv(io.StringIO(run.output))["prediction"] for run in (ours, bare))
+    targets = [at_most(f"time over {bare.name}", ours.seconds / bare.seconds, 2, TIMES)]
+    agreement = [at_most("predictions, largest gap", largest_difference(found, expected), 0)]
+    work = f"`predict --interval`, {len(found):,} rows of protein, a `--best` model"
+    return Comparison(work, ours, [bare], targets, agreement)
+
+
+def ten_targets(watch: Stopwatch) -> Comparison:
+    frame = public_table(watch, "kin8nm.txt")
+    targets = {f"y{k}": frame["y"] + np.sin(k * frame[f"x{k % 8 + 1}"] / 3) for k in range(10)}
+    table = write_head(watch, "targets.csv", frame.drop(columns="y").assign(**targets), 2000)
+    names = list(targets)
+    fit = ("fit", table, "--sigma", 2.5, "--estimator", "ridge", "--model", "OUT/model", "--json")
+    ours = watch.ours(*fit, "--targets", ",".join(names))
+    one = watch.ours(*fit, "--target", names[-1], "--ignore", ",".join(names[:-1]))
+    one = one._replace(name="our fit of one target")
+    errors = ours.summary["targets"][names[-1]]["ridge"], one.summary["ridge"]
+    cost = [at_most(f"time over {one.name}", ours.seconds / one.seconds, 2, TIMES)]
+    agreement = [gap("loo_error", *(figures["loo_error"] for figures in errors), 1e-9)]
+    work = f"`fit` of ten targets by ridge at a given width, {ours.summary['n']} rows"
+    return Comparison(work, ours, [one], cost, agreement)
+
+
 def read(watch: Stopwatch, rows: int) -> Comparison:
     table = random_table(watch, rows, 10)
     ours = watch.time("kpca-repro's reader", watch.reader, table)
@@ -230,6 +259,8 @@ WORKLOADS: dict[str, Callable[[Stopwatch], Comparison]] = {
     "protein": analyze_protein,
     "nystroem": low_rank_protein,
     "predict": predict,
+    "intervals": predict_intervals,
+    "targets": ten_targets,
     "read100k": partial(read, rows=100_000),
     "read1m": partial(read, rows=1_000_000),
 }
