@@ -40,7 +40,7 @@ class Figures(NamedTuple):
 
 
 def interval_score(lower: Array, upper: Array, y: Array) -> float:
-    """The width, plus a charge for each miss (Gneiting and Raftery, 2007). Less is better."""
+    """The width, plus a charge for each miss. Less is better."""
     miss = np.maximum(lower - y, 0) + np.maximum(y - upper, 0)
     return float(np.mean(upper - lower + 2 / (1 - LEVEL) * miss))
 

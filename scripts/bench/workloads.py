@@ -230,9 +230,9 @@ def ten_targets(watch: Stopwatch) -> Comparison:
     ours = watch.ours(*fit, "--targets", ",".join(names))
     one = watch.ours(*fit, "--target", names[-1], "--ignore", ",".join(names[:-1]))
     one = one._replace(name="our fit of one target")
-    errors = ours.summary["targets"][names[-1]]["ridge"], one.summary["ridge"]
+    errors = ours.summary["targets"][names[-1]]["expected_error"], one.summary["expected_error"]
     cost = [at_most(f"time over {one.name}", ours.seconds / one.seconds, 2, TIMES)]
-    agreement = [gap("loo_error", *(figures["loo_error"] for figures in errors), 1e-9)]
+    agreement = [gap("expected_error", *errors, 1e-9)]
     work = f"`fit` of ten targets by ridge at a given width, {ours.summary['n']} rows"
     return Comparison(work, ours, [one], cost, agreement)
 
