@@ -33,6 +33,7 @@ typedef struct {
     const kpca_runtime *runtime;
     bool novelty; /* It is the last column of the results. */
     kpca_row_batch batch;
+    bool has_gaps;                 /* Some row of the batch lacks an input that the model needs. */
     kpca_results results;          /* Of the batch. */
     size_t *outside_inputs;        /* Of the batch, as in kpca_query. */
     kpca_text pieces[MOST_PIECES]; /* Its lines, formatted side by side. */
@@ -92,18 +93,15 @@ void kpca_unload_model(kpca_loaded_model *loaded)
 
 static bool has_inputs(const streaming *s, size_t row)
 {
-    return s->batch.complete[row] || kpca_model_imputes(s->application->loaded->model);
+    return !s->has_gaps || kpca_view_is_finite(kpca_view_rows(s->batch.x, row, 1));
 }
 
 /* Rows that lack an input go through the model as zeros, and their results are not used. */
-static kpca_status fill_gaps(const streaming *s, kpca_matrix *filled, kpca_error *err)
+static kpca_status fill_gaps(streaming *s, kpca_matrix *filled, kpca_error *err)
 {
-    const kpca_view x = s->batch.x;
-    size_t row = 0;
-    while (row < x.rows && has_inputs(s, row)) {
-        row++;
-    }
-    const kpca_status status = row < x.rows ? kpca_matrix_copy(filled, x, err) : KPCA_OK;
+    s->has_gaps =
+        !kpca_model_imputes(s->application->loaded->model) && !kpca_view_is_finite(s->batch.x);
+    const kpca_status status = s->has_gaps ? kpca_matrix_copy(filled, s->batch.x, err) : KPCA_OK;
     for (size_t k = 0; k < filled->rows * filled->cols; k++) {
         filled->data[k] = isnan(filled->data[k]) ? 0 : filled->data[k];
     }

@@ -19,7 +19,7 @@ typedef enum {
 
 /* Whatever is left at zero is guessed. */
 typedef struct {
-    char delimiter;            /* --delimiter; ' ' stands for runs of spaces and tabs */
+    char delimiter;            /* --delimiter: ASCII, but no quote; ' ' is any run of blanks */
     char decimal;              /* --decimal: '.' or ',' */
     kpca_header_choice header; /* --header, --no-header */
     kpca_date_order dates;     /* --date-order dmy, --date-order mdy */

@@ -138,7 +138,6 @@ bool kpca_add_missing_codes(kpca_dictionary *codes, const char *list)
     for (char *code = added ? strtok_r(copy, ",", &rest) : NULL; added && code;
          code = strtok_r(NULL, ",", &rest)) {
         kpca_field field;
-        code[kpca_valid_utf8(code, strlen(code))] = '\0';
         kpca_tidy_text(code);
         kpca_read_field(&field, code, &(kpca_notation){.decimal = '.'});
         const size_t number = kpca_dictionary_add(codes, code);

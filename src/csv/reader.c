@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "csv/formats/formats.h"
 #include "csv/guess/guess.h"
-#include "csv/unicode.h"
 
 #include <math.h>
 #include <string.h>
@@ -129,14 +128,6 @@ static kpca_status start(kpca_reader *reader, const char *path, kpca_error *err)
     const kpca_dialect *dialect = &reader->dialect;
     kpca_scanner *input = &reader->input;
     input->source.descriptor = -1;
-    if (dialect->delimiter &&
-        (!kpca_is_ascii(dialect->delimiter) || strchr("\"\r\n", dialect->delimiter))) {
-        return kpca_fail(err, KPCA_ERR_USAGE,
-                         "--delimiter must be one ASCII character, and no quote or line end");
-    }
-    if (!strchr(".,", dialect->decimal)) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "--decimal must be . or ,");
-    }
     if (!kpca_add_missing_codes(&reader->missing, dialect->missing) ||
         !kpca_add_missing_codes(&reader->missing, reader->expected->missing)) {
         return kpca_out_of_memory(err);

@@ -3,16 +3,16 @@
 #include "base/memory.h"
 #include "dataset/selection.h"
 
-static kpca_status load_table(kpca_selection *s, const kpca_runtime *runtime, kpca_error *err)
+static kpca_status load_table(kpca_selection *s, kpca_error *err)
 {
     kpca_sheet *table = &s->table;
-    s->columns = kpca_alloc(table->width, sizeof *s->columns);
+    s->columns = kpca_arena_alloc(&s->arena, table->width, sizeof *s->columns);
 
     /* Other faults in the roles wait for the second try, when the rows can explain them. */
     if (!s->columns || kpca_assign_roles(s, NULL) == KPCA_ERR_MEMORY) {
         return kpca_out_of_memory(err);
     }
-    const kpca_runtime reading = kpca_runtime_stage(runtime, "reading the table");
+    const kpca_runtime reading = kpca_runtime_stage(s->runtime, "reading the table");
     const kpca_status status = kpca_sheet_load(table, &reading, err);
     kpca_progress(&reading, 1);
     kpca_reader_add_notes(table->reader, s->notes);
@@ -21,7 +21,11 @@ static kpca_status load_table(kpca_selection *s, const kpca_runtime *runtime, kp
                          table->reader->name,
                          table->rows == 0 ? "no data rows" : "only 1 data row");
     }
-    return status;
+    s->train = (kpca_list){kpca_arena_range(&s->arena, table->rows), table->rows};
+    s->groups = kpca_arena_range(&s->arena, s->options->group ? table->rows : 0);
+    s->test.items = kpca_arena_indices(&s->arena, table->rows);
+    s->counters = kpca_arena_indices(&s->arena, table->rows);
+    return status == KPCA_OK ? kpca_arena_status(&s->arena, err) : status;
 }
 
 static kpca_status type_outputs(kpca_selection *s, kpca_error *err)
@@ -42,15 +46,9 @@ static kpca_status type_outputs(kpca_selection *s, kpca_error *err)
     return status;
 }
 
-static kpca_status select_rows_and_columns(kpca_selection *s, kpca_error *err)
+static kpca_status collect_input_levels(kpca_selection *s, kpca_error *err)
 {
-    kpca_status (*const steps[])(kpca_selection *, kpca_error *) = {
-        kpca_assign_roles, kpca_find_groups, type_outputs,
-        s->options->precomputed ? kpca_screen_kernel : kpca_screen_table, kpca_choose_task};
     kpca_status status = KPCA_OK;
-    for (size_t k = 0; status == KPCA_OK && k < sizeof steps / sizeof *steps; k++) {
-        status = steps[k](s, err);
-    }
     for (size_t j = 0; status == KPCA_OK && j < s->table.width; j++) {
         kpca_selected_column *column = &s->columns[j];
         if (column->role == KPCA_ROLE_INPUT && column->coded.kind == KPCA_COLUMN_CATEGORY) {
@@ -76,8 +74,10 @@ static void move_column(kpca_coding *coding, kpca_coded_column *place, kpca_sele
     }
 }
 
-static kpca_status build_coding(kpca_coding *coding, kpca_selection *s, kpca_error *err)
+static kpca_status build_coding(kpca_selection *s, kpca_error *err)
 {
+    kpca_note_selection(s); /* While the selection still has its columns. */
+    kpca_coding *coding = &s->dataset->coding;
     const kpca_layout *layout = s->table.layout;
     const char *encoding = s->options->dialect.encoding, *missing = s->options->dialect.missing;
     *coding = (kpca_coding){.inputs = kpca_alloc(layout->width, sizeof *coding->inputs),
@@ -102,32 +102,9 @@ static kpca_status build_coding(kpca_coding *coding, kpca_selection *s, kpca_err
     return KPCA_OK;
 }
 
-static kpca_status add_color(kpca_dataset *dataset, kpca_selection *s, kpca_error *err)
+static kpca_status encode_rows(kpca_selection *s, kpca_error *err)
 {
-    kpca_status status = kpca_type_column(s, s->color.items[0], &dataset->color, err);
-    if (status == KPCA_OK && dataset->color.kind == KPCA_COLUMN_CATEGORY) {
-        status = kpca_collect_levels(&dataset->color, &s->table, &s->train, true, err);
-    }
-    return status == KPCA_OK ? kpca_encode_column(&s->table, &dataset->color, &s->train,
-                                                  &dataset->train.color, err)
-                             : status;
-}
-
-static kpca_status add_groups(kpca_rows *rows, const kpca_selection *s, kpca_error *err)
-{
-    size_t *numbers = kpca_alloc(s->table.rows, sizeof *numbers); /* Each plus 1. */
-    rows->groups = numbers ? kpca_alloc(s->train.count, sizeof *rows->groups) : NULL;
-    for (size_t k = 0; rows->groups && k < s->train.count; k++) {
-        size_t *number = &numbers[s->groups.items[s->train.items[k]]];
-        *number = *number ? *number : ++rows->group_count;
-        rows->groups[k] = *number - 1;
-    }
-    free(numbers);
-    return rows->groups ? KPCA_OK : kpca_out_of_memory(err);
-}
-
-static kpca_status encode_rows(kpca_dataset *dataset, kpca_selection *s, kpca_error *err)
-{
+    kpca_dataset *dataset = s->dataset;
     kpca_encoder encoder;
     kpca_status status = kpca_encoder_start(&encoder, &dataset->coding, err);
     if (status == KPCA_OK && s->test.count > 0) {
@@ -136,19 +113,46 @@ static kpca_status encode_rows(kpca_dataset *dataset, kpca_selection *s, kpca_er
     if (status == KPCA_OK) {
         status = kpca_encode(&encoder, &s->table, &s->train, true, &dataset->train, err);
     }
-    if (status == KPCA_OK && s->signal.count > 0) {
-        status = kpca_encode_column(&s->table, &s->columns[s->signal.items[0]].coded, &s->train,
-                                    &dataset->train.signal, err);
-    }
-    if (status == KPCA_OK && s->color.count > 0) {
-        status = add_color(dataset, s, err);
-    }
-    if (status == KPCA_OK && s->group.count > 0) {
-        status = add_groups(&dataset->train, s, err);
-    }
+    dataset->file_rows = s->table.rows;
     kpca_encoder_add_notes(&encoder, s->notes);
     kpca_encoder_free(&encoder);
     return status;
+}
+
+/* The training rows' values in the list's one column, if it has any. */
+static kpca_status copy_column(double **values, const kpca_selection *s, const kpca_list *column,
+                               kpca_error *err)
+{
+    if (column->count > 0 && (*values = kpca_alloc(s->train.count, sizeof **values)) != NULL) {
+        kpca_copy_values(*values, &s->table.columns[column->items[0]], &s->train);
+    }
+    return *values || column->count == 0 ? KPCA_OK : kpca_out_of_memory(err);
+}
+
+static kpca_status add_signal_and_color(kpca_selection *s, kpca_error *err)
+{
+    kpca_dataset *dataset = s->dataset;
+    kpca_status status = copy_column(&dataset->train.signal, s, &s->signal, err);
+    if (status == KPCA_OK && s->color.count > 0) {
+        status = kpca_type_column(s, s->color.items[0], &dataset->color, err);
+    }
+    if (status == KPCA_OK && dataset->color.kind == KPCA_COLUMN_CATEGORY) {
+        status = kpca_collect_levels(&dataset->color, &s->table, &s->train, true, err);
+    }
+    return status == KPCA_OK ? copy_column(&dataset->train.color, s, &s->color, err) : status;
+}
+
+static kpca_status add_groups(kpca_selection *s, kpca_error *err)
+{
+    kpca_rows *rows = &s->dataset->train;
+    size_t *numbers = kpca_counters(s, s->group.count > 0 ? s->table.rows : 0); /* Each plus 1. */
+    rows->groups = s->group.count > 0 ? kpca_alloc(s->train.count, sizeof *rows->groups) : NULL;
+    for (size_t k = 0; rows->groups && k < s->train.count; k++) {
+        size_t *number = &numbers[s->groups[s->train.items[k]]];
+        *number = *number ? *number : ++rows->group_count;
+        rows->groups[k] = *number - 1;
+    }
+    return rows->groups || s->group.count == 0 ? KPCA_OK : kpca_out_of_memory(err);
 }
 
 static void free_selection(kpca_selection *s)
@@ -156,12 +160,11 @@ static void free_selection(kpca_selection *s)
     for (size_t j = 0; s->columns && j < s->table.width; j++) {
         kpca_coded_column_free(&s->columns[j].coded);
     }
-    free(s->columns);
-    const kpca_list lists[] = {s->targets, s->signal, s->color, s->group,
-                               s->groups,  s->train,  s->test};
-    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
-        free(lists[k].items);
-    }
+    free(s->targets.items);
+    free(s->signal.items);
+    free(s->color.items);
+    free(s->group.items);
+    kpca_arena_free(&s->arena);
     kpca_sheet_free(&s->table);
 }
 
@@ -170,19 +173,23 @@ kpca_status kpca_dataset_read(kpca_dataset *dataset, const kpca_dataset_options 
 {
     *dataset = (kpca_dataset){0};
     const kpca_expectation expected = {.may_be_one_column = options->no_target};
-    kpca_selection s = {.options = options, .notes = notes};
+    kpca_selection s = {.options = options, .runtime = runtime, .notes = notes, .dataset = dataset};
+    kpca_status (*const steps[])(kpca_selection *, kpca_error *) = {
+        load_table,
+        kpca_assign_roles,
+        kpca_find_groups,
+        type_outputs,
+        options->precomputed ? kpca_screen_kernel : kpca_screen_table,
+        kpca_choose_task,
+        collect_input_levels,
+        build_coding,
+        encode_rows,
+        add_signal_and_color,
+        add_groups};
     kpca_status status =
         kpca_sheet_open(&s.table, options->path, &options->dialect, &expected, err);
-    if (status == KPCA_OK) {
-        status = load_table(&s, runtime, err);
-    }
-    if (status == KPCA_OK && (status = select_rows_and_columns(&s, err)) == KPCA_OK) {
-        kpca_note_selection(&s);
-        status = build_coding(&dataset->coding, &s, err);
-    }
-    if (status == KPCA_OK) {
-        dataset->file_rows = s.table.rows;
-        status = encode_rows(dataset, &s, err);
+    for (size_t k = 0; status == KPCA_OK && k < sizeof steps / sizeof *steps; k++) {
+        status = steps[k](&s, err);
     }
     free_selection(&s);
     if (status == KPCA_OK && options->test_path) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-/* `notation` is that of the levels. False if memory runs out. */
+/* False if memory runs out. */
 static bool index_levels(kpca_index *index, const kpca_coded_column *coded, kpca_notation notation)
 {
     bool added = true;
@@ -127,11 +127,10 @@ static kpca_status interpret(kpca_encoder *encoder, kpca_sheet *table, size_t i,
     return forgiven ? KPCA_OK : status;
 }
 
-/* `column` may be NULL, for one that the file lacks. */
-static void copy_values(double *out, const kpca_sheet_column *column, const kpca_list *list)
+void kpca_copy_values(double *out, const kpca_sheet_column *column, const kpca_list *rows)
 {
-    for (size_t k = 0; k < list->count; k++) {
-        const double value = column ? kpca_value_at(column, list->items[k]) : NAN;
+    for (size_t k = 0; k < rows->count; k++) {
+        const double value = column ? kpca_value_at(column, rows->items[k]) : NAN;
         out[k] = isinf(value) ? NAN : value;
     }
 }
@@ -184,39 +183,18 @@ kpca_status kpca_encode(kpca_encoder *encoder, kpca_sheet *table, const kpca_lis
         kpca_sheet_column *column = source == KPCA_NOT_FOUND ? NULL : &table->columns[source];
         status = column ? interpret(encoder, table, i, list, err) : KPCA_OK;
         if (status == KPCA_OK && i >= coding->input_count) {
-            copy_values(kpca_column(&rows->y, i - coding->input_count), column, list);
+            kpca_copy_values(kpca_column(&rows->y, i - coding->input_count), column, list);
         } else if (status == KPCA_OK && column) {
             if (coded->kind == KPCA_COLUMN_CATEGORY) {
                 copy_one_hot(kpca_column(&rows->x, j), column, list, coded->level_count);
             } else {
-                copy_values(kpca_column(&rows->x, j), column, list);
+                kpca_copy_values(kpca_column(&rows->x, j), column, list);
             }
             j += kpca_coded_width(coded);
             free(last_use ? column->cells : NULL);
             column->cells = last_use ? NULL : column->cells;
         }
     }
-    return status;
-}
-
-kpca_status kpca_encode_column(kpca_sheet *table, const kpca_coded_column *coded,
-                               const kpca_list *list, double **values, kpca_error *err)
-{
-    const kpca_sheet_column *column = &table->columns[coded->position];
-    kpca_index levels = {0};
-    *values = kpca_alloc(list->count, sizeof **values);
-    kpca_status status = *values && index_levels(&levels, coded, column->notation)
-                             ? KPCA_OK
-                             : kpca_out_of_memory(err);
-    if (status == KPCA_OK) {
-        status = coded->kind == KPCA_COLUMN_CATEGORY
-                     ? find_levels(table, coded->position, coded, &levels, err)
-                     : kpca_read_numbers(table, coded->position, coded, "", err);
-    }
-    if (status == KPCA_OK) {
-        copy_values(*values, column, list);
-    }
-    kpca_index_free(&levels);
     return status;
 }
 

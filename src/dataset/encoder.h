@@ -12,8 +12,8 @@ typedef struct {
     size_t count;
 } kpca_list;
 
-/* Makes it 0, 1, ..., count - 1. */
-kpca_status kpca_list_all(kpca_list *list, size_t count, kpca_error *err);
+/* Makes it 0, 1, ..., count - 1. It must have room for them. */
+void kpca_list_all(kpca_list *list, size_t count);
 
 /* Removes the rows that lack a value in the column, and returns how many of the table's rows do. */
 size_t kpca_drop_missing(kpca_list *rows, const kpca_sheet *table, size_t position);
@@ -32,9 +32,10 @@ const char *kpca_level_key(const char *text, kpca_notation notation, kpca_likene
 kpca_status kpca_number_levels(kpca_sheet *table, size_t position, kpca_likeness likeness,
                                kpca_error *err);
 
-/* For a column so numbered, sets the levels that the rows have, each in its commonest spelling. */
-kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_sheet *table,
-                                const kpca_list *rows, bool classes, kpca_error *err);
+/* For a column so numbered, sets the levels that the rows have, each in its commonest spelling. The
+ * cells of those rows then have their level's number. */
+kpca_status kpca_collect_levels(kpca_coded_column *coded, kpca_sheet *table, const kpca_list *rows,
+                                bool classes, kpca_error *err);
 
 /* Interprets a column as the numbers or dates that `coded` describes. Fails at the first cell that
  * is neither that nor missing; the values are then infinite at all such cells. */
@@ -68,9 +69,8 @@ kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_sheet *table, k
 kpca_status kpca_encode(kpca_encoder *encoder, kpca_sheet *table, const kpca_list *list,
                         bool last_use, kpca_rows *rows, kpca_error *err);
 
-/* Encodes a column that is no input or target, with a number for each level. */
-kpca_status kpca_encode_column(kpca_sheet *table, const kpca_coded_column *coded,
-                               const kpca_list *list, double **values, kpca_error *err);
+/* The rows' values in an interpreted column, which may be NULL for one that the file lacks. */
+void kpca_copy_values(double *out, const kpca_sheet_column *column, const kpca_list *rows);
 
 void kpca_encoder_add_notes(const kpca_encoder *encoder, kpca_notes *notes);
 void kpca_rows_free(kpca_rows *rows);

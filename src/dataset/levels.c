@@ -72,7 +72,7 @@ kpca_status kpca_number_levels(kpca_sheet *table, size_t position, kpca_likeness
 
 typedef struct {
     const char *text;
-    size_t cells;
+    size_t cells, level; /* The level is the number that kpca_number_levels gave. */
     bool is_class;
     double number; /* Of a class in a column of numbers; else 0. */
 } spelling;
@@ -90,8 +90,7 @@ static int compare_levels(const void *first, const void *second)
     return order != 0 ? order : strcmp(a->text, b->text);
 }
 
-/* Writes the commonest spelling of each level that the rows have, and returns how many there are.
- */
+/* Writes the commonest spelling of each level that the rows have, and counts those levels. */
 static size_t choose_spellings(spelling *best, size_t *uses, const kpca_sheet_column *column,
                                const kpca_list *rows)
 {
@@ -102,9 +101,10 @@ static size_t choose_spellings(spelling *best, size_t *uses, const kpca_sheet_co
         }
     }
     for (size_t k = 0; k < column->texts.count; k++) {
-        spelling *level = &best[(size_t)column->texts.entries[k].value];
-        if (uses[k] > level->cells) {
-            *level = (spelling){.text = kpca_dictionary_at(&column->texts, k), .cells = uses[k]};
+        const size_t level = (size_t)column->texts.entries[k].value;
+        if (uses[k] > best[level].cells) {
+            best[level] =
+                (spelling){kpca_dictionary_at(&column->texts, k), uses[k], .level = level};
         }
     }
     size_t count = 0;
@@ -115,10 +115,10 @@ static size_t choose_spellings(spelling *best, size_t *uses, const kpca_sheet_co
     return count;
 }
 
-kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_sheet *table,
-                                const kpca_list *rows, bool classes, kpca_error *err)
+kpca_status kpca_collect_levels(kpca_coded_column *coded, kpca_sheet *table, const kpca_list *rows,
+                                bool classes, kpca_error *err)
 {
-    const kpca_sheet_column *column = &table->columns[coded->position];
+    kpca_sheet_column *column = &table->columns[coded->position];
     spelling *best = kpca_alloc(column->texts.count, sizeof *best);
     size_t *uses = kpca_alloc(column->texts.count, sizeof *uses);
     coded->levels = kpca_alloc(column->texts.count, sizeof *coded->levels);
@@ -137,6 +137,10 @@ kpca_status kpca_collect_levels(kpca_coded_column *coded, const kpca_sheet *tabl
     for (size_t k = 0; copied && k < count; k++) {
         coded->levels[coded->level_count++] = kpca_duplicate_string(best[k].text);
         copied = coded->levels[k] != NULL;
+        uses[best[k].level] = k; /* From here on it holds the new numbers. */
+    }
+    for (size_t k = 0; copied && k < column->texts.count; k++) {
+        column->texts.entries[k].value = (double)uses[(size_t)column->texts.entries[k].value];
     }
     coded->kind = KPCA_COLUMN_CATEGORY;
     free(best);

@@ -5,14 +5,11 @@
 
 #include <math.h>
 
-kpca_status kpca_list_all(kpca_list *list, size_t count, kpca_error *err)
+void kpca_list_all(kpca_list *list, size_t count)
 {
-    free(list->items);
-    *list = (kpca_list){.items = kpca_alloc(count, sizeof *list->items)};
-    for (; list->items && list->count < count; list->count++) {
+    for (list->count = 0; list->count < count; list->count++) {
         list->items[list->count] = list->count;
     }
-    return list->items ? KPCA_OK : kpca_out_of_memory(err);
 }
 
 size_t kpca_drop_missing(kpca_list *rows, const kpca_sheet *table, size_t position)

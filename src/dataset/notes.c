@@ -92,10 +92,12 @@ void kpca_note_selection(const kpca_selection *s)
 {
     const size_t rows = s->table.rows, dropped = rows - s->train.count - s->test.count;
     if (dropped > 0) {
-        kpca_notes_add(s->notes, 2 * dropped > rows ? KPCA_WARNING : KPCA_NOTE, "dropped_rows",
-                       "dropped %zu of %zu rows for missing values in %s%s", dropped, rows,
-                       s->incomplete.text,
-                       2 * dropped > rows ? "; --ignore leaves a column out instead" : "");
+        kpca_notes_add(
+            s->notes, 2 * dropped > rows ? KPCA_WARNING : KPCA_NOTE, "dropped_rows",
+            "dropped %zu of %zu rows for missing values in %s%s", dropped, rows, s->incomplete.text,
+            s->options->impute || s->options->precomputed
+                ? ""
+                : "; --impute keeps rows that lack only inputs, and --ignore leaves a column out");
     }
     note_list(s, "declared_columns", "left out, as the file does not declare them as inputs",
               kpca_list_role(s, KPCA_ROLE_UNDECLARED));

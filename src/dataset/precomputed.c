@@ -2,7 +2,6 @@
 #include "dataset/selection.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* The inputs' positions, without a first one that names or numbers the rows. A row that is missing
  * throughout has an empty column, which is still part of the square. */
@@ -11,7 +10,6 @@ static kpca_status find_matrix(kpca_selection *s, kpca_list *matrix, kpca_error 
     const kpca_layout *layout = s->table.layout;
     const size_t rows = s->table.rows;
     size_t inputs = kpca_list_role(s, KPCA_ROLE_INPUT).count;
-    matrix->count = 0;
     for (size_t j = 0; j < s->table.width; j++) {
         if (s->columns[j].role == KPCA_ROLE_EMPTY && inputs < rows + layout->row_names) {
             s->columns[j].role = KPCA_ROLE_INPUT;
@@ -83,21 +81,14 @@ static void keep_complete_block(kpca_selection *s, const size_t *positions)
 
 kpca_status kpca_screen_kernel(kpca_selection *s, kpca_error *err)
 {
-    kpca_list matrix = {0};
-    kpca_status status = kpca_list_all(&matrix, s->table.width, err);
-    if (status == KPCA_OK) {
-        status = find_matrix(s, &matrix, err);
-    }
-    if (status == KPCA_OK) {
-        status = type_matrix(s, &matrix, err);
-    }
-    if (status == KPCA_OK && (status = kpca_list_all(&s->train, s->table.rows, err)) == KPCA_OK) {
+    kpca_list matrix = {.items = kpca_arena_indices(&s->arena, s->table.width)};
+    kpca_status status = matrix.items ? find_matrix(s, &matrix, err) : kpca_out_of_memory(err);
+    if (status == KPCA_OK && (status = type_matrix(s, &matrix, err)) == KPCA_OK) {
         keep_complete_block(s, matrix.items);
         status = kpca_drop_and_split(s, false, err);
     }
     for (size_t k = 0; status == KPCA_OK && k < s->train.count; k++) {
         s->columns[matrix.items[s->train.items[k]]].role = KPCA_ROLE_INPUT;
     }
-    free(matrix.items);
     return status;
 }

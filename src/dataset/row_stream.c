@@ -14,10 +14,9 @@ struct kpca_row_stream {
     kpca_sheet table;
     kpca_encoder encoder;
     kpca_notes *notes;
-    kpca_list list;
     kpca_rows rows;
     size_t batch_rows;
-    bool complete[BATCH_ROWS];
+    size_t numbers[BATCH_ROWS]; /* Of the batch's rows. */
 
     kpca_list keep;
     kpca_text kept_text; /* The batch's kept cells, each with its NUL. */
@@ -56,10 +55,10 @@ static bool expect(kpca_expectation *expected, const kpca_coding *coding)
     return added;
 }
 
-/* `s` starts zeroed, but for its notes. */
 static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialect *dialect,
-                         const kpca_coding *coding, bool live, kpca_error *err)
+                         const kpca_coding *coding, bool live, kpca_notes *notes, kpca_error *err)
 {
+    s->notes = notes;
     kpca_status status = expect(&s->expected, coding) ? kpca_encoder_start(&s->encoder, coding, err)
                                                       : kpca_out_of_memory(err);
     s->expected.live = s->encoder.lenient = live;
@@ -90,8 +89,7 @@ kpca_status kpca_row_stream_open(kpca_row_stream **stream, const char *path,
     if (!s) {
         return kpca_out_of_memory(err);
     }
-    s->notes = notes;
-    kpca_status status = start(s, path, dialect, coding, true, err);
+    kpca_status status = start(s, path, dialect, coding, true, notes, err);
     if (status == KPCA_OK) {
         status = kpca_find_columns(&s->keep, &s->table, "--keep", keep, true, notes, err);
     }
@@ -126,33 +124,20 @@ static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
         }
         status = s->kept_text.failed ? kpca_out_of_memory(err) : kpca_sheet_add_row(table, err);
     }
-    return status == KPCA_OK ? kpca_list_all(&s->list, table->rows, err) : status;
-}
-
-/* Leaves in the list the rows that have a value in each of these coded columns. */
-static void require_values(kpca_row_stream *s, size_t first, size_t count)
-{
-    for (size_t i = first; i < first + count; i++) {
-        (void)kpca_drop_missing(&s->list, &s->table, s->encoder.sources[i]);
-    }
+    kpca_list rows = {.items = s->numbers};
+    kpca_list_all(&rows, table->rows);
+    kpca_rows_free(&s->rows);
+    return status == KPCA_OK ? kpca_encode(&s->encoder, table, &rows, false, &s->rows, err)
+                             : status;
 }
 
 kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch, kpca_error *err)
 {
     kpca_sheet *table = &stream->table;
     *batch = (kpca_row_batch){0};
-    kpca_rows_free(&stream->rows);
-    kpca_status status = read_batch(stream, err);
-    if (status == KPCA_OK) {
-        status = kpca_encode(&stream->encoder, table, &stream->list, false, &stream->rows, err);
-    }
+    const kpca_status status = read_batch(stream, err);
     if (status != KPCA_OK) {
         return status;
-    }
-    require_values(stream, 0, stream->encoder.coding->input_count);
-    memset(stream->complete, 0, table->rows * sizeof *stream->complete);
-    for (size_t k = 0; k < stream->list.count; k++) {
-        stream->complete[stream->list.items[k]] = true;
     }
     const size_t kept = stream->keep.count;
     const char *cell = stream->kept_text.data;
@@ -166,7 +151,6 @@ kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch,
         kpca_encoder_add_notes(&stream->encoder, stream->notes);
     }
     *batch = (kpca_row_batch){.x = kpca_view_of(&stream->rows.x),
-                              .complete = stream->complete,
                               .y = kpca_view_of(&stream->rows.y),
                               .lines = stream->rows.lines,
                               .kept_names = stream->kept,
@@ -185,7 +169,6 @@ void kpca_row_stream_close(kpca_row_stream *stream)
         kpca_dictionary_free(&stream->expected.levels);
         kpca_rows_free(&stream->rows);
         kpca_text_free(&stream->kept_text);
-        free(stream->list.items);
         free(stream->keep.items);
         free(stream->kept);
         free(stream);
@@ -204,24 +187,26 @@ static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *ro
         }
     }
     kpca_status status = kpca_sheet_load(&s->table, NULL, err);
-    if (status == KPCA_OK) {
-        status = kpca_list_all(&s->list, s->table.rows, err);
+    const size_t all = s->table.rows;
+    kpca_list list = {.items = status == KPCA_OK ? kpca_alloc(all, sizeof *list.items) : NULL};
+    if (!list.items) {
+        return status != KPCA_OK ? status : kpca_out_of_memory(err);
     }
-    if (status != KPCA_OK) {
-        return status;
+    kpca_list_all(&list, all);
+    for (size_t i = impute ? coding->input_count : 0;
+         i < coding->input_count + coding->target_count; i++) {
+        (void)kpca_drop_missing(&list, &s->table, s->encoder.sources[i]);
     }
-    require_values(s, 0, impute ? 0 : coding->input_count);
-    require_values(s, coding->input_count, coding->target_count);
-    if (s->list.count == 0) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "--test: %s has no row with all inputs and the target", file);
-    }
-    if (s->list.count < s->table.rows) {
+    if (list.count < all) {
         kpca_notes_add(s->notes, KPCA_NOTE, "dropped_test_rows",
-                       "dropped %zu of the %zu rows of %s for missing values",
-                       s->table.rows - s->list.count, s->table.rows, file);
+                       "dropped %zu of the %zu rows of %s for missing values", all - list.count,
+                       all, file);
     }
-    status = kpca_encode(&s->encoder, &s->table, &s->list, true, rows, err);
+    status = list.count > 0
+                 ? kpca_encode(&s->encoder, &s->table, &list, true, rows, err)
+                 : kpca_fail(err, KPCA_ERR_INPUT,
+                             "--test: %s has no row with all inputs and the target", file);
+    free(list.items);
     kpca_reader_add_notes(s->table.reader, s->notes);
     kpca_encoder_add_notes(&s->encoder, s->notes);
     return status;
@@ -230,25 +215,22 @@ static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *ro
 kpca_status kpca_read_test_file(kpca_rows *rows, const kpca_dataset_options *options,
                                 const kpca_coding *coding, kpca_notes *notes, kpca_error *err)
 {
+    kpca_notes added = {0};
     kpca_row_stream *s = kpca_alloc(1, sizeof *s);
-    kpca_notes *added = kpca_alloc(1, sizeof *added);
-    kpca_status status = s && added ? KPCA_OK : kpca_out_of_memory(err);
-    if (status == KPCA_OK) {
-        s->notes = added;
-        status = start(s, options->test_path, &options->dialect, coding, false, err);
-    }
+    kpca_status status =
+        s ? start(s, options->test_path, &options->dialect, coding, false, &added, err)
+          : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
         status = read_test_rows(s, options->impute && !options->precomputed, rows, err);
     }
 
     /* A note about the test file must not replace the training file's note with the same code. */
-    for (size_t k = 0; status == KPCA_OK && notes && k < added->count; k++) {
-        const kpca_note *note = &added->items[k], *found = kpca_notes_find(notes, note->code);
+    for (size_t k = 0; status == KPCA_OK && notes && k < added.count; k++) {
+        const kpca_note *note = &added.items[k], *found = kpca_notes_find(notes, note->code);
         const kpca_note earlier = found ? *found : (kpca_note){0};
         kpca_notes_add(notes, note->severity, note->code, "%s%s%s", earlier.message,
                        found ? "; " : "", note->message);
     }
     kpca_row_stream_close(s);
-    free(added);
     return status;
 }

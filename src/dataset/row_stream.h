@@ -9,8 +9,7 @@ typedef struct kpca_row_stream kpca_row_stream;
 
 /* Borrowed from the stream until its next call. One row for every data row of the file. */
 typedef struct {
-    kpca_view x;          /* No rows at the end of the file. NaN where an input is missing. */
-    const bool *complete; /* Whether a row has all its inputs. */
+    kpca_view x; /* No rows at the end of the file. NaN where an input is missing. */
     kpca_view y; /* rows x targets, as in kpca_rows, but NaN where the row or the file lacks one. */
     const size_t *lines;
 

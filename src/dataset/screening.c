@@ -1,22 +1,19 @@
 /* Columns that say nothing about a new row: row numbers, identifiers, free text and constants. */
 #include "dataset/selection.h"
 
-#include "base/memory.h"
-
 #include <math.h>
 
 enum {
     FEW_LEVELS = 20
 };
 
-kpca_status kpca_measure_spread(const kpca_selection *s, size_t position, kpca_spread *spread,
-                                kpca_error *err)
+kpca_spread kpca_measure_spread(const kpca_selection *s, size_t position)
 {
     const kpca_sheet_column *column = &s->table.columns[position];
     const bool category = s->columns[position].coded.kind == KPCA_COLUMN_CATEGORY;
-    bool *seen = kpca_alloc(column->texts.count, sizeof *seen);
+    size_t *cells_of_level = kpca_counters(s, column->texts.count);
     kpca_spread found = {.low = INFINITY, .high = -INFINITY, .whole = true};
-    for (size_t k = 0; seen && k < s->train.count; k++) {
+    for (size_t k = 0; k < s->train.count; k++) {
         const double value = kpca_value_at(column, s->train.items[k]);
         if (isnan(value)) {
             continue;
@@ -25,19 +22,13 @@ kpca_status kpca_measure_spread(const kpca_selection *s, size_t position, kpca_s
         found.low = value < found.low ? value : found.low;
         found.high = value > found.high ? value : found.high;
         found.whole = found.whole && value == floor(value);
-        if (category && !seen[(size_t)value]) {
-            seen[(size_t)value] = true;
-            found.levels++;
-        }
+        found.levels += category && cells_of_level[(size_t)value]++ == 0;
     }
 
     /* A sum of shares misses 1 by a few units in the last place. Integers and dates are exact. */
     const bool exact = found.whole || s->columns[position].coded.kind == KPCA_COLUMN_DATE;
     found.constant = found.high - found.low <= (exact ? 0 : 1e-14 * fabs(found.high));
-    *spread = found;
-    const kpca_status status = seen ? KPCA_OK : kpca_out_of_memory(err);
-    free(seen);
-    return status;
+    return found;
 }
 
 bool kpca_identifies_rows(const kpca_spread *spread)
@@ -83,15 +74,6 @@ static bool has_index_name(const kpca_layout *layout, size_t position)
             kpca_is_one_of(name, names) || kpca_prefix(name, "Unnamed: "));
 }
 
-static size_t count_role(const kpca_selection *s, kpca_role role)
-{
-    size_t count = 0;
-    for (size_t j = 0; j < s->table.width; j++) {
-        count += s->columns[j].role == role;
-    }
-    return count;
-}
-
 kpca_listing kpca_list_role(const kpca_selection *s, kpca_role role)
 {
     kpca_listing listing = {0};
@@ -103,35 +85,34 @@ kpca_listing kpca_list_role(const kpca_selection *s, kpca_role role)
     return listing;
 }
 
-/* Judges the inputs by the rows in `train`. What the user chose stays, unless it varies by rounding
- * alone, which standardizing would blow up. A tiny table's only input may still be a category. */
-static kpca_status screen_inputs(kpca_selection *s, bool *any_varies, kpca_error *err)
+/* Judges the inputs by the rows in `train`, and says whether any that stays varies. What the user
+ * chose stays, unless it varies by rounding alone, which standardizing would blow up. A tiny
+ * table's only input may still be a category. */
+static bool screen_inputs(kpca_selection *s)
 {
-    const bool only_input = count_role(s, KPCA_ROLE_INPUT) == 1;
-    kpca_status status = KPCA_OK;
-    *any_varies = false;
-    for (size_t j = 0; status == KPCA_OK && j < s->table.width; j++) {
+    const bool only_input = kpca_list_role(s, KPCA_ROLE_INPUT).count == 1;
+    bool any_varies = false;
+    for (size_t j = 0; j < s->table.width; j++) {
         kpca_selected_column *column = &s->columns[j];
-        kpca_spread spread;
         if (column->role != KPCA_ROLE_INPUT) {
             continue;
         }
-        status = kpca_measure_spread(s, j, &spread, err);
+        const kpca_spread spread = kpca_measure_spread(s, j);
         if (spread.constant && !(column->chosen && spread.low == spread.high)) {
             column->role = KPCA_ROLE_CONSTANT;
         } else if (!column->chosen && !column->categorical && kpca_identifies_rows(&spread) &&
                    !(only_input && spread.levels <= FEW_LEVELS)) {
             column->role = KPCA_ROLE_IDENTIFIER;
         }
-        *any_varies |= column->role == KPCA_ROLE_INPUT && !spread.constant;
+        any_varies |= column->role == KPCA_ROLE_INPUT && !spread.constant;
     }
-    return status;
+    return any_varies;
 }
 
 /* Row numbers go unless nothing else is left. What only resembles them stays, with a note. */
 static void screen_row_numbers(kpca_selection *s)
 {
-    size_t inputs = count_role(s, KPCA_ROLE_INPUT);
+    size_t inputs = kpca_list_role(s, KPCA_ROLE_INPUT).count;
     kpca_listing suspects = {0};
     for (size_t j = 0; !s->options->columns && j < s->table.width && inputs > 1; j++) {
         kpca_selected_column *column = &s->columns[j];
@@ -164,7 +145,8 @@ static kpca_status refuse_without_inputs(const kpca_selection *s, kpca_error *er
                          "them as categories, name them with --columns",
                          file, identifiers.text);
     }
-    if (count_role(s, KPCA_ROLE_CONSTANT) + count_role(s, KPCA_ROLE_INPUT) > 0) {
+    if (kpca_list_role(s, KPCA_ROLE_CONSTANT).count + kpca_list_role(s, KPCA_ROLE_INPUT).count >
+        0) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s: all rows are equal, as every input is constant; there is nothing to "
                          "learn from",
@@ -192,25 +174,23 @@ kpca_status kpca_screen_table(kpca_selection *s, kpca_error *err)
         s->columns[0].role == KPCA_ROLE_INPUT) {
         s->columns[0].role = KPCA_ROLE_ROW_NUMBERS;
     }
-    kpca_status status = kpca_list_all(&s->train, s->table.rows, err);
+    kpca_status status = KPCA_OK;
     for (size_t j = 0; status == KPCA_OK && j < s->table.width; j++) {
         if (s->columns[j].role == KPCA_ROLE_INPUT) {
             status = kpca_type_column(s, j, &s->columns[j].coded, err);
         }
     }
-    bool any_varies = false;
-    if (status == KPCA_OK && (status = screen_inputs(s, &any_varies, err)) == KPCA_OK) {
-        screen_row_numbers(s);
+    if (status != KPCA_OK) {
+        return status;
     }
-    for (size_t inputs = SIZE_MAX; status == KPCA_OK && count_role(s, KPCA_ROLE_INPUT) < inputs;) {
-        inputs = count_role(s, KPCA_ROLE_INPUT);
-        status = kpca_list_all(&s->train, s->table.rows, err);
-        if (status == KPCA_OK) {
-            status = kpca_drop_and_split(s, !s->options->impute, err);
-        }
-        if (status == KPCA_OK) {
-            status = screen_inputs(s, &any_varies, err);
-        }
+    bool any_varies = screen_inputs(s);
+    screen_row_numbers(s);
+    for (size_t inputs = SIZE_MAX;
+         status == KPCA_OK && kpca_list_role(s, KPCA_ROLE_INPUT).count < inputs;) {
+        inputs = kpca_list_role(s, KPCA_ROLE_INPUT).count;
+        kpca_list_all(&s->train, s->table.rows);
+        status = kpca_drop_and_split(s, !s->options->impute, err);
+        any_varies = screen_inputs(s);
     }
     return status == KPCA_OK && !any_varies ? refuse_without_inputs(s, err) : status;
 }

@@ -2,6 +2,7 @@
 #ifndef KPCA_DATASET_SELECTION_H
 #define KPCA_DATASET_SELECTION_H
 
+#include "base/arena.h"
 #include "dataset/encoder.h"
 
 typedef enum {
@@ -26,14 +27,24 @@ typedef struct {
 
 typedef struct {
     const kpca_dataset_options *options;
+    const kpca_runtime *runtime;
     kpca_notes *notes;
+    kpca_dataset *dataset; /* What the last steps fill. */
     kpca_sheet table;
+    kpca_arena arena; /* Holds the columns, the lists of rows and the counters. */
     kpca_selected_column *columns;
     kpca_list targets, signal, color, group; /* Columns; the last three have at most one. */
-    kpca_list groups;                        /* Of each row, if there is a group column. */
+    size_t *groups;                          /* Of each row, if there is a group column. */
     kpca_list train, test;                   /* Rows, rising. */
     kpca_listing incomplete;                 /* The columns whose missing values cost rows. */
+    size_t *counters;
 } kpca_selection;
+
+/* Zeros for a step to count with: one for each row, level or group, but never more than rows. */
+static inline size_t *kpca_counters(const kpca_selection *s, size_t count)
+{
+    return memset(s->counters, 0, count * sizeof *s->counters);
+}
 
 /* Follows the options and the file's declarations. This runs before the rows are read, to say which
  * columns keep their text, and again afterwards, when the empty ones are known. */
@@ -41,8 +52,7 @@ kpca_status kpca_assign_roles(kpca_selection *s, kpca_error *err);
 
 kpca_status kpca_find_groups(kpca_selection *s, kpca_error *err);
 
-/* These type the inputs, leave some out, and fill train and test; the second for a kernel matrix.
- */
+/* These type the inputs, leave some out, and fill train and test: of a table, or of a kernel. */
 kpca_status kpca_screen_table(kpca_selection *s, kpca_error *err);
 kpca_status kpca_screen_kernel(kpca_selection *s, kpca_error *err);
 
@@ -70,8 +80,7 @@ typedef struct {
     bool constant; /* Up to rounding. */
 } kpca_spread;
 
-kpca_status kpca_measure_spread(const kpca_selection *s, size_t position, kpca_spread *spread,
-                                kpca_error *err);
+kpca_spread kpca_measure_spread(const kpca_selection *s, size_t position);
 
 /* Whether a category hardly repeats, as identifiers and free text do. */
 bool kpca_identifies_rows(const kpca_spread *spread);

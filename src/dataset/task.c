@@ -1,8 +1,6 @@
 /* Whether the target holds numbers or classes. Only the training rows have a say. */
 #include "dataset/selection.h"
 
-#include "base/memory.h"
-
 enum {
     FEW_VALUES = 12
 };
@@ -40,22 +38,19 @@ static kpca_status make_classes(kpca_selection *s, size_t position, kpca_error *
     if (status == KPCA_OK) {
         status = kpca_collect_levels(coded, &s->table, &s->train, true, err);
     }
-    size_t *sizes = kpca_alloc(column->texts.count, sizeof *sizes);
-    if (status != KPCA_OK || !sizes) {
-        free(sizes);
-        return status != KPCA_OK ? status : kpca_out_of_memory(err);
+    if (status != KPCA_OK) {
+        return status;
     }
+    size_t *sizes = kpca_counters(s, coded->level_count);
     for (size_t k = 0; k < s->train.count; k++) {
         sizes[(size_t)kpca_value_at(column, s->train.items[k])]++;
     }
     kpca_listing single = {0};
     for (size_t k = 0; k < coded->level_count; k++) {
-        const size_t text = kpca_dictionary_find(&column->texts, coded->levels[k]);
-        if (sizes[(size_t)column->texts.entries[text].value] == 1) {
+        if (sizes[k] == 1) {
             kpca_listing_add(&single, "%s", kpca_quoted(coded->levels[k]).text);
         }
     }
-    free(sizes);
     if (single.count > 0) {
         kpca_notes_add(s->notes, KPCA_WARNING, "single_row_class",
                        "in the target %s, only one training row has the class%s %s, which is too "
@@ -70,19 +65,12 @@ static kpca_status check_target(kpca_selection *s, size_t position, kpca_error *
     const kpca_task_choice task = s->options->task;
     const kpca_selected_column *column = &s->columns[position];
     const bool words = column->coded.kind == KPCA_COLUMN_CATEGORY, alone = s->targets.count == 1;
-    kpca_spread spread;
-    const kpca_status status = kpca_measure_spread(s, position, &spread, err);
-    if (status != KPCA_OK) {
-        return status;
-    }
+    const kpca_spread spread = kpca_measure_spread(s, position);
     if (words && (task == KPCA_TASK_REGRESS || !alone)) {
-        return refuse(
-            s, position,
-            alone
-                ? "holds words; --task regress needs numbers, so choose another column with "
-                  "--target"
-                : "holds words, but several targets must all be numbers; choose one with --target",
-            err);
+        return refuse(s, position,
+                      "holds words, but --task regress, --log-target and --targets need numbers; "
+                      "choose another column with --target",
+                      err);
     }
     if (spread.constant) {
         return refuse(s, position,

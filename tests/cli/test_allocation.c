@@ -171,7 +171,24 @@ static void predict_and_transform(void **state)
     sweep(LIST("fit", "mixed.csv", "--model=kept/m"), LIST("transform", "kept/m", "mixed.csv"));
 }
 
-/* The model is small and fixed, since the reader is what is swept. */
+static void any_target(void **state)
+{
+    (void)state;
+    const char *const *several =
+        LIST("fit", "mixed.csv", "--model=kept/m", "--targets=g,y", "--sigma=2", "--impute");
+    sweep(EARLIER_MODEL, several);
+    sweep(several, LIST("predict", "kept/m", "mixed.csv", "--interval=0.5", "--novelty"));
+    const char *const *classes =
+        LIST("fit", "mixed.csv", "--model=kept/m", "--target=kind", "--sigma=2");
+    sweep(classes, LIST("predict", "kept/m", "mixed.csv", "--probabilities"));
+    sweep(LIST("fit", "mixed.csv", "--model=kept/m", "--no-target"),
+          LIST("denoise", "kept/m", "mixed.csv"));
+    sweep(EARLIER_ANALYSIS, LIST("analyze", "mixed.csv", "--out=kept", "--no-figures",
+                                 "--no-target", "--color=kind"));
+    sweep(EARLIER_MODEL, LIST("fit", "mixed.csv", "--model=kept/m", "--group=junk", "--holdout=0.2",
+                              "--folds=2", "--sigma=2"));
+}
+
 static void formats(void **state)
 {
     (void)state;
@@ -243,6 +260,7 @@ int main(void)
         cmocka_unit_test(analyze),
         cmocka_unit_test(fit),
         cmocka_unit_test(predict_and_transform),
+        cmocka_unit_test(any_target),
         cmocka_unit_test(formats),
         cmocka_unit_test(figures),
         cmocka_unit_test(a_model_with_a_long_name),

@@ -57,8 +57,6 @@ void stream_file(const char *path, const kpca_dialect *dialect, const kpca_codin
            batch.x.rows > 0) {
         require(batch.x.cols == kpca_coding_width(coding), "a batch has the coding's width");
         for (size_t i = 0; i < batch.x.rows; i++) {
-            require(batch.complete[i] == kpca_view_is_finite(kpca_view_rows(batch.x, i, 1)),
-                    "a row is finite if it is complete");
             require(batch.lines[i] > last_line, "lines rise");
             require(batch.y.cols == 0 || !isinf(batch.y.data[i]), "a target is not infinite");
             last_line = batch.lines[i];

@@ -8,8 +8,7 @@
  * columns if there is no row. Free it also after a failure. */
 kpca_status kpca_guess_layout(kpca_layout *layout, kpca_reader *reader, kpca_error *err);
 
-/* Whether the reader's record, of fields or a comment, is a row. If not, it is listed for a note.
- */
+/* Whether the reader's record, of fields or a comment, is a row. If not, a note will list it. */
 kpca_status kpca_guess_row(kpca_reader *reader, kpca_record_kind kind, bool *is_row,
                            kpca_error *err);
 

@@ -114,15 +114,11 @@ static kpca_status guess_from_head(kpca_preview *p, kpca_cursor head, kpca_error
 
 kpca_status kpca_guess_layout(kpca_layout *layout, kpca_reader *reader, kpca_error *err)
 {
-    kpca_preview *p = kpca_alloc(1, sizeof *p);
     bool *found_names = kpca_alloc(reader->expected->width, sizeof *found_names);
-    kpca_status status = p && found_names ? KPCA_OK : kpca_out_of_memory(err);
-    if (status == KPCA_OK) {
-        *p = (kpca_preview){layout,      reader,    reader->expected, &reader->input.record,
-                            found_names, .count = 0};
-        status = guess_from_head(p, reader->input.cursor, err);
-    }
-    free(p);
+    kpca_preview p = {layout,      reader,    reader->expected, &reader->input.record,
+                      found_names, .count = 0};
+    const kpca_status status =
+        found_names ? guess_from_head(&p, reader->input.cursor, err) : kpca_out_of_memory(err);
     free(found_names);
     return status;
 }
