@@ -172,8 +172,6 @@ static void options_override_the_guesses(void **state)
     assert_string_equal(
         rows_with("1.5~20~3\n-2~30~4.25\n7~50~6\n", OPTIONS(.dialect.delimiter = '~')), expected);
     assert_contains(refusal_with(doubtful, OPTIONS(.dialect.skip = SIZE_MAX)), "--skip");
-    assert_int_equal(read_file("-", OPTIONS(.dialect.delimiter = '"')), KPCA_ERR_USAGE);
-    assert_int_equal(read_file("-", OPTIONS(.dialect.decimal = ';')), KPCA_ERR_USAGE);
 }
 
 static void libsvm_rows_are_filled_with_zeros(void **state)

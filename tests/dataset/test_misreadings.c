@@ -73,7 +73,8 @@ static void codes_for_missing_values_are_pointed_out_and_remembered(void **state
 static void samples_may_be_columns(void **state)
 {
     (void)state;
-    const char *const text = "nm;s0;s1;s2\n1100;0,5;0,25;0,75\n1102;1,5;3;2\n1104;7;1;3\nfat;2;9;4\n";
+    const char *const text =
+        "nm;s0;s1;s2\n1100;0,5;0,25;0,75\n1102;1,5;3;2\n1104;7;1;3\nfat;2;9;4\n";
     assert_contains(refusal_with(text, OPTIONS(.target = "fat")), "say --transpose");
     assert_string_equal(rows_with(text, OPTIONS(.target = "fat", .dialect.transpose = true)),
                         "0.5 1.5 7 > 2; 0.25 3 1 > 9; 0.75 2 3 > 4");

@@ -117,7 +117,8 @@ static void batches_cover_a_long_file_in_order(void **state)
     kpca_coding coding;
     kpca_row_stream *stream = NULL;
     kpca_row_batch batch;
-    assert_ok(kpca_coding_from_json(&coding, NULL, 1, 1, NULL));
+    assert_ok(kpca_coding_from_json(
+        &coding, "{\"inputs\":[{\"name\":\"x\"}],\"targets\":[{\"name\":\"y\"}]}", NULL));
     assert_ok(kpca_row_stream_open(&stream, scratch_write("long.csv", text.data),
                                    &(kpca_dialect){0}, &coding, NULL, NULL, NULL));
     size_t rows = 0;

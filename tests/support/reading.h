@@ -125,7 +125,8 @@ static inline const char *streamed(const char *text)
            (status = kpca_row_stream_next(stream, &batch, &last.err)) == KPCA_OK &&
            batch.x.rows > 0) {
         for (size_t i = 0; i < batch.x.rows; i++) {
-            spell_row(batch.x, i, kpca_view_is_finite(kpca_view_rows(batch.x, i, 1)), batch.y.data);
+            spell_row(batch.x, i, kpca_view_is_finite(kpca_view_rows(batch.x, i, 1)),
+                      batch.y.cols > 0 ? batch.y.data : NULL);
         }
     }
     kpca_row_stream_close(stream);
