@@ -1,15 +1,16 @@
-/* How numbers are spelled. The C library converts them. */
+/* How numbers are spelled. The C library converts all but the simplest. */
 #include "csv/field.h"
 
 #include "csv/unicode.h"
 
 #include <float.h>
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    EXACT_DIGITS = 15, /* 10^15 < 2^53 */
+    EXACT_DIGITS = 19, /* 10^19 < 2^64 */
     LONGEST_NUMBER = 1000
 };
 
@@ -59,12 +60,7 @@ static const char *scan_exponent(const char *at, bool has_fraction, size_t decim
 }
 
 /* Asking for the C locale allocates nothing. */
-static double convert(const char *text)
-{
-    return strtod_l(text, NULL, newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static double convert_respelled(const char *at, const char *exponent, const char *end, char mark)
+static double convert(const char *at, const char *exponent, const char *end, char mark)
 {
     char text[LONGEST_NUMBER + 2], *out = text;
     for (; at < exponent; at++) {
@@ -74,13 +70,27 @@ static double convert_respelled(const char *at, const char *exponent, const char
     *out++ = 'e';
     at += at < end && kpca_is_letter(*at);
     *(char *)mempcpy(out, at, (size_t)(end - at)) = '\0';
-    return convert(text);
+    return strtod_l(text, NULL, newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+/* The digits over 10^scale, several times as fast as strtod; NaN where that is needed. Both
+ * operands are exact in 64 bits, so the quotient rounds correctly unless it lies midway between two
+ * doubles. */
+static double divide(digits d, long scale)
+{
+    static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,
+                                         1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L,
+                                         1e16L, 1e17L, 1e18L, 1e19L, 1e20L, 1e21L, 1e22L, 1e23L};
+    if (LDBL_MANT_DIG < 64 || d.count > EXACT_DIGITS || scale < 0 || scale > 23) {
+        return NAN;
+    }
+    const long double quotient = d.value / powers[scale];
+    const long double mirrored = 2 * quotient - (double)quotient;
+    return mirrored != quotient && mirrored == (double)mirrored ? NAN : (double)quotient;
 }
 
 const char *kpca_scan_number(const char *text, char mark, kpca_number *number)
 {
-    static const double powers[EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     const char other_mark = mark == '.' ? ',' : '.', *start = text + (*text == '-' || *text == '+');
     digits d = {0};
     const char *at = scan_digits(start, &d), *separator = at;
@@ -98,15 +108,9 @@ const char *kpca_scan_number(const char *text, char mark, kpca_number *number)
         return NULL;
     }
 
-    double value = 0;
-    if (FLT_EVAL_METHOD == 0 && d.count <= EXACT_DIGITS && end == at) {
-        /* Most numbers are short. One division of exact operands is then correctly rounded. */
-        value = (double)(int64_t)d.value / powers[d.count - whole];
-    } else if (mark == '.' && !grouped && (end == at || *at == 'e' || *at == 'E')) {
-        value = convert(start);
-    } else {
-        value = convert_respelled(start, at, end, mark);
-    }
+    const long exponent = end > at && end - at < 8 ? strtol(at + kpca_is_letter(*at), NULL, 10) : 0;
+    double value = end - at < 8 ? divide(d, (long)(d.count - whole) - exponent) : NAN;
+    value = isnan(value) ? convert(start, at, end, mark) : value;
     number->value = *text == '-' ? -value : value;
     return end;
 }
