@@ -1,148 +1,178 @@
-#include "cli/data_setting.h"
+#include "cli/data_sections.h"
 
-#include "cli/layout.h"
 #include "cli/solver_line.h"
 #include "csv/wording.h"
 
 #include <stdio.h>
 
-static void add_rows(kpca_text *text, const kpca_data_run *run)
+static size_t count_at(json_t *summary, const char *path)
 {
-    const kpca_dataset_options *source = run->source;
-    const kpca_dataset *dataset = run->dataset;
-    const size_t tested = dataset->test.x.rows;
-    const size_t held_out = source->test_path ? 0 : tested;
-    const size_t dropped = dataset->file_rows - dataset->train.x.rows - held_out;
+    return (size_t)json_number_value(kpca_json_at(summary, path));
+}
+
+static void add_rows(kpca_text *text, json_t *summary)
+{
+    const bool test_file = kpca_has(summary, "settings.test");
+    const size_t rows = count_at(summary, "data.rows");
+    const size_t fitted = count_at(summary, "n");
+    const size_t tested = count_at(summary, "n_test");
+    const size_t held_out = test_file ? 0 : tested;
 
     kpca_listing parts = {0};
-    kpca_listing_add(&parts, "%zu to fit", dataset->train.x.rows);
+    kpca_listing_add(&parts, "%zu to fit", fitted);
     if (held_out > 0) {
-        kpca_listing_add(
-            &parts, source->ordered ? "the last %zu held out" : "%zu held out at random", held_out);
+        kpca_listing_add(&parts,
+                         json_is_true(kpca_json_at(summary, "settings.ordered"))
+                             ? "the last %zu held out"
+                             : "%zu held out at random",
+                         held_out);
     }
-    if (dropped > 0) {
-        kpca_listing_add(&parts, "%zu dropped for missing values", dropped);
+    if (rows > fitted + held_out) {
+        kpca_listing_add(&parts, "%zu dropped for missing values", rows - fitted - held_out);
     }
-    kpca_add_field(text, "Data", "%s: %zu rows%s%s", kpca_file_name(source->path).text,
-                   dataset->file_rows, parts.count > 1 ? "; " : "",
-                   parts.count > 1 ? parts.text : "");
-    if (source->test_path) {
-        kpca_add_field(text, "Test", "%s: %s", kpca_file_name(source->test_path).text,
+    kpca_add_field(text, "Data", "%s: %zu rows%s%s",
+                   kpca_file_name(kpca_json_string_at(summary, "data.file")).text, rows,
+                   parts.count > 1 ? "; " : "", parts.count > 1 ? parts.text : "");
+    if (test_file) {
+        kpca_add_field(text, "Test", "%s: %s",
+                       kpca_file_name(kpca_json_string_at(summary, "settings.test")).text,
                        kpca_counted(tested, "row").text);
     }
-}
-
-static void add_target(kpca_text *text, const kpca_coded_column *target)
-{
-    if (target->kind == KPCA_COLUMN_CATEGORY) {
-        kpca_add_field(text, "Target", "%.200s: two classes, %s as -1 and %s as +1", target->name,
-                       kpca_quoted(target->levels[0]).text, kpca_quoted(target->levels[1]).text);
-    } else {
-        kpca_add_field(text, "Target", "%.200s%s", target->name,
-                       target->kind == KPCA_COLUMN_DATE ? " (a date or time, in seconds)" : "");
+    if (kpca_has(summary, "settings.group")) {
+        kpca_fill_field(
+            text, "Groups", summary,
+            "{groups}, by {settings.group}; the rows of a group are always left out together");
     }
 }
 
-static void add_inputs(kpca_text *text, const kpca_data_run *run)
+static void add_classes(kpca_text *text, json_t *target)
 {
-    const kpca_coding *coding = &run->dataset->coding;
-    if (run->source->precomputed) {
-        kpca_add_field(text, "Inputs", "a %zu x %zu kernel matrix", run->analysis->n,
-                       run->analysis->n);
+    const char *name = kpca_json_string_at(target, "name");
+    const json_t *levels = kpca_json_at(target, "levels");
+    const size_t count = json_array_size(levels);
+    kpca_listing labels = {0};
+    for (size_t k = 0; k < count; k++) {
+        static const char *const codes[] = {" as -1", " as +1"};
+        kpca_listing_add(&labels, "%s%s",
+                         kpca_quoted(json_string_value(json_array_get(levels, k))).text,
+                         count == 2 ? codes[k] : "");
+    }
+    kpca_add_field(text, "Target", "%.200s: %zu classes, %s", name, count, labels.text);
+}
+
+static void add_targets(kpca_text *text, json_t *summary)
+{
+    const size_t count = kpca_target_count(summary);
+    if (count == 0) {
+        kpca_add_field(text, "Target", "none: the components only describe the inputs");
+        return;
+    }
+    if (kpca_class_count(summary) > 0) {
+        add_classes(text, kpca_target_column(summary, 0));
         return;
     }
     kpca_listing names = {0};
-    for (size_t i = 0; i < coding->input_count; i++) {
-        const kpca_coded_column *input = &coding->inputs[i];
-        if (input->kind == KPCA_COLUMN_CATEGORY) {
-            kpca_listing_add(&names, "%s (one-hot, %zu levels)", input->name, input->level_count);
+    for (size_t t = 0; t < count; t++) {
+        json_t *target = kpca_target_column(summary, t);
+        kpca_listing_add(&names, "%.200s%s", kpca_json_string_at(target, "name"),
+                         kpca_says(target, "kind", "date") ? " (a date or time, in seconds)" : "");
+    }
+    kpca_add_field(text, count > 1 ? "Targets" : "Target", "%s%s", names.text,
+                   json_is_true(kpca_json_at(summary, "settings.log_target"))
+                       ? "; fitted as a logarithm"
+                       : "");
+}
+
+static void add_inputs(kpca_text *text, json_t *summary)
+{
+    if (kpca_says(summary, "kernel", "precomputed")) {
+        kpca_fill_field(text, "Inputs", summary, "a {n} x {n} kernel matrix");
+        return;
+    }
+    const json_t *inputs = kpca_json_at(summary, "data.inputs");
+    kpca_listing names = {0};
+    for (size_t j = 0; j < json_array_size(inputs); j++) {
+        json_t *input = json_array_get(inputs, j);
+        const char *name = kpca_json_string_at(input, "name");
+        if (kpca_says(input, "kind", "category")) {
+            kpca_listing_add(&names, "%s (%zu categories)", name,
+                             json_array_size(kpca_json_at(input, "levels")));
         } else {
-            kpca_listing_add(&names, "%s%s", input->name,
-                             input->kind == KPCA_COLUMN_DATE ? " (date or time)" : "");
+            kpca_listing_add(&names, "%s%s", name,
+                             kpca_says(input, "kind", "date") ? " (date or time)" : "");
         }
     }
-    const size_t used = coding->input_count + 1 + (run->source->signal != NULL);
+    const size_t used = names.count + kpca_target_count(summary) +
+                        kpca_has(summary, "settings.signal") + kpca_has(summary, "settings.group") +
+                        kpca_has(summary, "settings.color");
+    const size_t columns = count_at(summary, "data.columns");
     char left_out[64] = "";
-    if (coding->file_columns > used) {
+    if (columns > used) {
         (void)snprintf(left_out, sizeof left_out, "; %.32s left out",
-                       kpca_counted(coding->file_columns - used, "column").text);
+                       kpca_counted(columns - used, "column").text);
     }
-    kpca_add_field(text, "Inputs", "%zu, %s: %s%s", coding->input_count,
-                   run->analysis->options.standardize ? "standardized" : "in their own units",
-                   names.text, left_out);
+    const bool standardized = json_is_true(kpca_json_at(summary, "settings.standardize"));
+    kpca_add_field(text, "Inputs", "%zu, %s: %s%s", names.count,
+                   standardized ? "standardized" : "in their own units", names.text, left_out);
 }
 
-/* The input that follows `previous` in the order of widths; the narrowest if that is `count`. */
-static size_t next_wider(const double *widths, size_t count, size_t previous)
+static void add_column_widths(kpca_text *text, json_t *summary)
 {
-    size_t next = count;
-    for (size_t j = 0; j < count; j++) {
-        const bool later = previous == count || widths[j] > widths[previous] ||
-                           (widths[j] == widths[previous] && j > previous);
-        if (later && (next == count || widths[j] < widths[next])) {
-            next = j;
-        }
+    json_t *widths = kpca_json_at(summary, "column_widths");
+    kpca_listing list = {0};
+    for (void *at = json_object_iter(widths); at; at = json_object_iter_next(widths, at)) {
+        kpca_listing_add(&list, "%s (%.3g)", json_object_iter_key(at),
+                         json_number_value(json_object_iter_value(at)));
     }
-    return next;
+    kpca_add_field(text, "Kernel", "%s, with a width learned for each input: %s",
+                   kpca_json_string_at(summary, "kernel"), list.text);
 }
 
-/* An input's share of the squared distance between rows falls as 1 / width^2. */
-static void add_column_widths(kpca_text *text, const kpca_data_run *run)
+static const char *width_origin(json_t *summary)
 {
-    const double *widths = run->analysis->column_widths;
-    const size_t p = run->analysis->p;
-    const double narrowest = widths[next_wider(widths, p, p)];
-    kpca_listing lists[2] = {0};
-    for (size_t j = next_wider(widths, p, p); j < p; j = next_wider(widths, p, j)) {
-        const char *level = NULL;
-        const kpca_coded_column *input = kpca_coding_source(&run->dataset->coding, j, &level);
-        kpca_listing_add(&lists[widths[j] > 10 * narrowest], "%s%s%s (%.3g)", input->name,
-                         level ? "=" : "", level ? level : "", widths[j]);
+    if (json_is_number(kpca_json_at(summary, "settings.sigma"))) {
+        return "as given";
     }
-    kpca_add_field(text, "Widths", "these matter most, narrowest first: %s", lists[0].text);
-    if (lists[1].count > 0) {
-        kpca_add_field(text, "", "over ten times wider, so their effect is smooth or none: %s",
-                       lists[1].text);
+    if (kpca_target_count(summary) == 0) {
+        return "the median distance between rows";
     }
+    return "chosen for the least error on rows left out";
 }
 
-static void add_kernel(kpca_text *text, const kpca_data_run *run)
+static void add_kernel(kpca_text *text, json_t *summary)
 {
-    const kpca_analysis *analysis = run->analysis;
-    const kpca_kernel *kernel = &analysis->kernel;
-    const char *name = kpca_kernel_name(kernel->type);
-    if (analysis->column_widths) {
-        kpca_add_field(text, "Kernel", "%s, with a width learned for each input", name);
-        add_column_widths(text, run);
-    } else if (kpca_kernel_has_width(kernel->type)) {
-        char gamma[64] = "";
-        if (kernel->type == KPCA_KERNEL_GAUSSIAN) {
-            (void)snprintf(gamma, sizeof gamma, " (gamma %s)",
-                           kpca_figure_of(0.5 / kernel->sigma / kernel->sigma).text);
-        }
-        kpca_add_field(text, "Kernel", "%s, sigma %s%s, %s", name,
-                       kpca_figure_of(kernel->sigma).text, gamma,
-                       analysis->options.sigma > 0 ? "as given" : "chosen by leave-one-out");
-    } else if (kernel->type == KPCA_KERNEL_POLYNOMIAL) {
-        kpca_add_field(text, "Kernel", "%s, degree %d, offset %g", name, kernel->degree,
-                       kernel->offset);
+    kpca_text words = {0};
+    if (kpca_is_best(summary)) {
+        kpca_text_add(&words, "chosen by --best. ");
+        kpca_add_best_choices(&words, KPCA_PLAIN_TEXT, summary);
+    } else if (kpca_has(summary, "column_widths")) {
+        add_column_widths(text, summary);
+        return;
+    } else if (kpca_has(summary, "sigma")) {
+        kpca_fill(&words, KPCA_PLAIN_TEXT, summary,
+                  kpca_has(summary, "gamma") ? "{kernel}, sigma {sigma} (gamma {gamma}), "
+                                             : "{kernel}, sigma {sigma}, ");
+        kpca_text_add(&words, width_origin(summary));
     } else {
-        kpca_add_field(text, "Kernel", "%s", name);
+        kpca_fill(&words, KPCA_PLAIN_TEXT, summary,
+                  kpca_has(summary, "settings.degree")
+                      ? "{kernel}, degree {settings.degree}, offset {settings.offset}"
+                      : "{kernel}");
     }
+    kpca_add_built_field(text, "Kernel", &words);
 }
 
-void kpca_add_data_setting(kpca_text *text, const kpca_data_run *run)
+void kpca_add_data_setting(kpca_text *text, json_t *summary)
 {
-    const kpca_analysis *analysis = run->analysis;
-    add_rows(text, run);
-    add_target(text, run->dataset->coding.targets);
-    add_inputs(text, run);
-    add_kernel(text, run);
-    kpca_add_solver_line(
-        text, &analysis->pipeline.variants[kpca_options_variant(&analysis->options)].spectrum);
-    kpca_add_field(text, "Signal",
-                   analysis->signal.found
-                       ? "found: the target is fitted better than shuffled copies of it (p = %.2g)"
-                       : "no signal found (p = %.2g), so the components below mean nothing",
-                   analysis->signal.p_value);
+    add_rows(text, summary);
+    add_targets(text, summary);
+    add_inputs(text, summary);
+    add_kernel(text, summary);
+
+    /* The predictions of --best need no solver for the components. */
+    if (kpca_has(summary, "solver") &&
+        !(kpca_is_best(summary) && kpca_says(summary, "command", "fit"))) {
+        kpca_add_summary_solver_line(text, summary);
+    }
+    kpca_text_add(text, "\n");
 }

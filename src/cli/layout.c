@@ -84,6 +84,26 @@ void kpca_add_cell(kpca_text *text, size_t column, const char *format, ...)
     kpca_text_add(text, cell);
 }
 
+void kpca_add_built_field(kpca_text *text, const char *label, kpca_text *words)
+{
+    kpca_add_field(text, label, "%s", words->data ? words->data : "");
+    text->failed = text->failed || words->failed;
+    kpca_text_free(words);
+}
+
+void kpca_fill_field(kpca_text *text, const char *label, json_t *values, const char *pattern)
+{
+    kpca_text words = {0};
+    kpca_fill(&words, KPCA_PLAIN_TEXT, values, pattern);
+    kpca_add_built_field(text, label, &words);
+}
+
+void kpca_fill_cell(kpca_text *text, size_t column, json_t *values, const char *pattern)
+{
+    kpca_pad_to(text, column);
+    kpca_fill(text, KPCA_PLAIN_TEXT, values, pattern);
+}
+
 kpca_figure kpca_figure_of(double value)
 {
     kpca_figure figure = {"-"};

@@ -2,7 +2,7 @@
 #ifndef KPCA_CLI_LAYOUT_H
 #define KPCA_CLI_LAYOUT_H
 
-#include "base/text.h"
+#include "report/pattern.h"
 
 enum {
     KPCA_SCREEN_WIDTH = 100
@@ -28,6 +28,13 @@ kpca_text *kpca_add_label(kpca_text *text, const char *label);
 
 /* Adds a table's cell at `column`. */
 void kpca_add_cell(kpca_text *text, size_t column, const char *format, ...) KPCA_PRINTF(3);
+
+/* A line of a screen, and a table's cell, from a pattern for kpca_fill. */
+void kpca_fill_field(kpca_text *text, const char *label, json_t *values, const char *pattern);
+void kpca_fill_cell(kpca_text *text, size_t column, json_t *values, const char *pattern);
+
+/* A line of a screen from words that were put together in a text, which this frees. */
+void kpca_add_built_field(kpca_text *text, const char *label, kpca_text *words);
 
 typedef struct {
     char text[KPCA_NUMBER_SIZE];

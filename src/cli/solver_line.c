@@ -2,15 +2,28 @@
 
 #include "cli/layout.h"
 
-void kpca_add_solver_line(kpca_text *text, const kpca_spectrum *spectrum)
+#include <math.h>
+
+/* The missing trace is NaN unless the solver is the low-rank one. */
+static void add_line(kpca_text *text, const char *name, double rank, double missing_trace)
 {
-    const char *name = kpca_route_name(spectrum->route);
-    if (spectrum->route != KPCA_ROUTE_LOW_RANK) {
+    if (isnan(missing_trace)) {
         kpca_add_field(text, "Solver", "%s, exact", name);
         return;
     }
-    const bool exact = spectrum->missing_trace <= KPCA_EXACT_TRACE;
-    kpca_add_field(text, "Solver", "%s, %s at rank %zu: %.2g of the trace is missing", name,
-                   exact ? "exact to rounding" : "an approximation", spectrum->count,
-                   spectrum->missing_trace);
+    kpca_add_field(text, "Solver", "%s, %s at rank %.0f: %.2g of the trace is missing", name,
+                   missing_trace <= KPCA_EXACT_TRACE ? "exact to rounding" : "an approximation",
+                   rank, missing_trace);
+}
+
+void kpca_add_solver_line(kpca_text *text, const kpca_spectrum *spectrum)
+{
+    add_line(text, kpca_route_name(spectrum->route), (double)spectrum->count,
+             spectrum->route == KPCA_ROUTE_LOW_RANK ? spectrum->missing_trace : NAN);
+}
+
+void kpca_add_summary_solver_line(kpca_text *text, json_t *summary)
+{
+    add_line(text, kpca_json_string_at(summary, "solver"), kpca_json_number_at(summary, "low_rank"),
+             kpca_json_number_at(summary, "missing_trace"));
 }

@@ -1,174 +1,137 @@
 /* The tables and figures of `analyze`. `run` is a kpca_data_run. */
+#include "report/captions.h"
+#include "report/escape.h"
+#include "report/figure_data.h"
 #include "report/outputs.h"
 #include "report/page.h"
-#include "report/pipeline_tables.h"
 #include "report/summary.h"
 
-static const kpca_analysis *analysis_of(const void *run)
-{
-    return ((const kpca_data_run *)run)->analysis;
-}
+#include <math.h>
+#include <string.h>
 
 static const kpca_dataset *dataset_of(const void *run)
 {
     return ((const kpca_data_run *)run)->dataset;
 }
 
-static void write_spectrum(FILE *out, const void *run)
+/* NAME.csv holds the report's table NAME. */
+static const kpca_table *from_report(const void *run, const char *file)
 {
-    kpca_spectrum_rows(out, &analysis_of(run)->pipeline);
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(file, "."), file);
+    return kpca_report_table(((const kpca_data_run *)run)->report, name);
 }
 
-static void signal_columns(FILE *out, const void *run)
+#define WIDTHS_COLUMNS "sigma,rows,rank,components,loo_error,rho,ridge_loo_error"
+
+/* Without a scan, widths.csv has no rows. */
+static const kpca_table *find_widths(const void *run, const char *file)
 {
-    if (analysis_of(run)->pipeline.variants[KPCA_CENTERED].signal) {
-        kpca_csv_names(out, ",V_signal");
-    }
+    static const kpca_table empty = {.header = WIDTHS_COLUMNS};
+    const kpca_table *table = from_report(run, file);
+    return table ? table : &empty;
 }
 
-static void write_contributions(FILE *out, const void *run)
+static bool has_color(const void *run)
 {
-    kpca_contributions_rows(out, &analysis_of(run)->pipeline, NULL);
+    return dataset_of(run)->train.color != NULL;
 }
 
-static void write_errors(FILE *out, const void *run)
+/* With several targets, the table goes through the rows once for each. */
+static void add_color(kpca_text *cell, const void *run, const kpca_table *table, size_t row)
 {
-    kpca_errors_rows(out, &analysis_of(run)->pipeline);
-}
-
-static void write_widths(FILE *out, const void *run)
-{
-    const kpca_width_scan *scan = &analysis_of(run)->scan;
-    for (size_t i = 0; i < scan->count; i++) {
-        const kpca_width_trial *trial = &scan->trials[i];
-        KPCA_CSV_ROW(out, trial->sigma, (double)trial->rows, (double)trial->rank,
-                     (double)trial->components, trial->loo_error, trial->rho,
-                     trial->ridge_loo_error);
-    }
-}
-
-static bool has_scan(const void *run)
-{
-    return analysis_of(run)->scan.count > 0;
-}
-
-static void write_width_map(FILE *out, const void *run)
-{
-    const kpca_width_scan *scan = &analysis_of(run)->scan;
-    for (size_t i = 0; i < scan->count; i++) {
-        const kpca_width_trial *trial = &scan->trials[i];
-        for (size_t d = 0; trial->loo && d <= trial->last; d++) {
-            KPCA_CSV_ROW(out, trial->sigma, (double)trial->rows, (double)d, trial->loo[d]);
-        }
-    }
-}
-
-static void write_fitted(FILE *out, const void *run)
-{
+    (void)table;
     const kpca_rows *train = &dataset_of(run)->train;
-    const kpca_row_details *rows = &analysis_of(run)->rows;
-    for (size_t i = 0; i < train->x.rows; i++) {
-        KPCA_CSV_ROW(out, (double)train->lines[i], train->y.data[i], rows->fit[i],
-                     rows->loo_residual[i], rows->leverage[i]);
-    }
+    const double color = train->color[row % train->x.rows];
+    char number[KPCA_NUMBER_SIZE];
+    kpca_text_append(cell, number, isfinite(color) ? kpca_format_number(color, number) : 0);
 }
 
-static double score(const kpca_matrix *scores, size_t row, size_t component)
+/* The table's first column numbers the inputs from 1. */
+static void add_input_name(kpca_text *cell, const void *run, const kpca_table *table, size_t row)
 {
-    return component < scores->cols ? kpca_column(scores, component)[row] : NAN;
+    kpca_add_csv_field(cell, dataset_of(run)->coding.inputs[(size_t)table->values[row] - 1].name);
 }
 
-static void write_scores(FILE *out, const void *run)
+static const kpca_added_column COLOR = {"color", has_color, add_color};
+static const kpca_added_column INPUT_NAME = {"name", .cell = add_input_name};
+
+static bool has_classes(const void *run)
 {
-    const kpca_rows *train = &dataset_of(run)->train;
-    const kpca_matrix *scores = &analysis_of(run)->rows.scores;
-    for (size_t i = 0; i < train->x.rows; i++) {
-        KPCA_CSV_ROW(out, (double)train->lines[i], train->y.data[i], score(scores, i, 0),
-                     score(scores, i, 1));
-    }
+    return kpca_coding_classifies(&dataset_of(run)->coding);
 }
 
-static bool has_curve(const void *run)
+static bool has_no_target(const void *run)
 {
-    return analysis_of(run)->curve.count > 0;
-}
-
-static void write_curve(FILE *out, const void *run)
-{
-    const kpca_analysis *analysis = analysis_of(run);
-    for (size_t i = 0; i < analysis->curve.count; i++) {
-        KPCA_CSV_ROW(out, analysis->curve.x[i], analysis->curve.fit[i]);
-    }
-}
-
-static void write_curve_rows(FILE *out, const void *run)
-{
-    const kpca_rows *train = &dataset_of(run)->train;
-    for (size_t i = 0; i < train->x.rows; i++) {
-        KPCA_CSV_ROW(out, train->x.data[i], train->y.data[i]);
-    }
-}
-
-static void write_marks(FILE *out, const void *run)
-{
-    const kpca_analysis *analysis = analysis_of(run);
-    const kpca_coding *coding = &dataset_of(run)->coding;
-    kpca_pipeline_marks(out, &analysis->pipeline);
-    kpca_csv_mark(out, NULL, "n_test", (double)analysis->n_test);
-    kpca_csv_mark(out, NULL, "sigma", analysis->kernel.sigma);
-    kpca_csv_mark(out, NULL, "ridge_loo_error", analysis->ridge.loo_error);
-    kpca_csv_mark(out, NULL, "per_column", analysis->column_widths != NULL);
-    kpca_csv_mark(out, NULL, "two_classes", coding->targets[0].kind == KPCA_COLUMN_CATEGORY);
-    kpca_csv_mark(out, NULL, "x_is_date", coding->inputs[0].kind == KPCA_COLUMN_DATE);
+    return dataset_of(run)->coding.target_count == 0;
 }
 
 static const kpca_table_output TABLES[] = {
-    {"spectrum.csv", KPCA_SPECTRUM_COLUMNS, .write = write_spectrum},
-    {"contributions.csv", "component,V_observed", .more_columns = signal_columns,
-     .write = write_contributions},
-    {"errors.csv", KPCA_ERRORS_COLUMNS, .write = write_errors},
-    {"figure_marks.csv", "name,value", .write = write_marks},
-    {"widths.csv", "sigma,rows,rank,components,loo_error,rho,ridge_loo_error",
-     .write = write_widths},
-    {"width_map.csv", "sigma,rows,components,loo_error", .applies = has_scan,
-     .write = write_width_map},
-    {"fitted.csv", "line,target,fit,loo_residual,leverage", .write = write_fitted},
-    {"component_scores.csv", "line,target,pc1,pc2", .write = write_scores},
-    {"fitted_curve.csv", "x,fit", .applies = has_curve, .write = write_curve},
-    {"curve_rows.csv", "x,target", .applies = has_curve, .write = write_curve_rows},
+    {"spectrum.csv", "component,V", .find = from_report},
+    {"contributions.csv", "component,V_observed", .find = from_report},
+    {"gaussian_contributions.csv", "component,centered_observed", .find = from_report,
+     .rare = true},
+    {"errors.csv", "components,V_train,V_loo,V_test", .find = from_report},
+    {"widths.csv", WIDTHS_COLUMNS, .find = find_widths},
+    {"width_map.csv", "sigma,rows,components,loo_error", .find = from_report, .rare = true},
+    {"fitted.csv", "line,target,fit,loo_residual,leverage", .find = from_report},
+    {"left_out.csv", "line,target,prediction,lower,upper", .find = from_report},
+    {"component_scores.csv", "line,", .find = from_report, .added = &COLOR},
+    {"fitted_curve.csv", "x,fit", .find = from_report, .rare = true},
+    {"curve_rows.csv", "x,target", .find = from_report, .rare = true},
+    {"importance.csv", "input,band,importance", .find = from_report, .added = &INPUT_NAME},
+    {"effects.csv", "input,x,effect", .find = from_report, .added = &INPUT_NAME},
+    {"confusion.csv", "class,predicted,rows,test_rows", has_classes,
+     .restate = kpca_write_confusion},
+    {"explained_variance.csv", "component,V", has_no_target,
+     .restate = kpca_write_explained_variance},
+    {"figure_marks.csv", "name,value", .restate = kpca_write_marks},
+    {"figure_labels.csv", "kind,number,label", .restate = kpca_write_labels, .not_drawn = true},
     {0},
 };
 
 static const kpca_figure_output FIGURES[] = {
+    {"curve", "fitted_curve.csv", "The fitted curve", .caption_for = kpca_curve_caption},
+    {"fitted", "fitted.csv", "Predicted against observed", .caption_for = kpca_fitted_caption},
+    {"residuals", "left_out.csv", "What the model misses",
+     "Each row's error when it was left out, over its prediction. A level band is as it should be. "
+     "A funnel means that larger values are noisier, and <code>--log-target</code> may help; a "
+     "bend "
+     "means that the fit misses a trend. The grey bars are the 90% intervals.",
+     .unless = "confusion.csv"},
+    {"importance", "importance.csv", "Which inputs matter", .caption_for = kpca_importance_caption},
+    {"effects", "effects.csv", "How the leading inputs act", .caption_for = kpca_effects_caption},
     {"contributions", "contributions.csv", "Which components carry the target",
-     "Each point is one component's contribution. Signal stands above the noise floor on the left; "
-     "the rest scatters at and below the floor. The vertical line is the chosen <i>d</i>."},
+     .caption_for = kpca_contributions_caption},
     {"errors", "errors.csv", "Error against the number of components",
-     "The training error only falls as components are added. The leave-one-out error turns upward "
-     "once they add more noise than signal; the centered one is least at <i>d</i> from "
-     "{centered.components_low} to {centered.components_high}, within one standard error."},
-    {"curve", "fitted_curve.csv", "The fitted curve",
-     "The centered fit over the rows that it was fitted to."},
-    {"fitted", "fitted.csv", "Predicted against observed",
-     "Each row is predicted by the centered fit with its own target left out. For a number, good "
-     "predictions lie along the dotted line; for two classes, on their own side of it."},
+     .caption = "The training error only falls as components are added. The leave-one-out error "
+                "turns upward "
+                "once they add more noise than signal. The circle marks the chosen <i>d</i>."},
     {"scores", "component_scores.csv", "The first two components",
-     "Each row's scores on the two leading centered components, marked by its target. A pattern "
-     "shows that these two already carry signal; without one, later components still may."},
+     .caption_for = kpca_scores_caption},
+    {"variance", "explained_variance.csv", "How much the components hold",
+     .caption = "The share of the variation between rows, as the kernel sees it, that the leading "
+                "components "
+                "hold together. A curve that rises steeply means that a few components describe "
+                "the data."},
     {"spectrum", "spectrum.csv", "The spectra",
-     "An eigenvalue is how much of the inputs' variation a component holds, as the kernel sees it. "
-     "A fast decay means that few components describe the inputs. Centering changes little beyond "
-     "the first few."},
+     .caption = "An eigenvalue is how much of the inputs' variation a component holds, as the "
+                "kernel sees it. "
+                "A fast decay means that few components describe the inputs. Centering changes "
+                "little beyond "
+                "the first few."},
     {"width_map", "width_map.csv", "Choosing the width and the components",
-     "The centered leave-one-out error for each width tried and each <i>d</i>; brighter is better. "
-     "A broad bright region means that the choice is not delicate. Blank cells could not be "
-     "computed, or are past the search's end."},
+     .caption =
+         "The centered leave-one-out error for each width tried and each <i>d</i>; brighter is "
+         "better. "
+         "A broad bright region means that the choice is not delicate. Blank cells could not be "
+         "computed, or are past the search's end."},
     {0},
 };
 
 static size_t count_rows(const void *run)
 {
-    return analysis_of(run)->n;
+    return dataset_of(run)->train.x.rows;
 }
 
 static json_t *make_summary(const void *run, const kpca_notes *notes)

@@ -2,6 +2,8 @@
 #ifndef KPCA_REPORT_CSV_H
 #define KPCA_REPORT_CSV_H
 
+#include "report/outputs.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -15,6 +17,11 @@ void kpca_csv_row(FILE *out, const double *cells, size_t count);
 /* Part of the header: names, separated by commas. V stands for both variants: "V_loo" becomes
  * "uncentered_loo,centered_loo". */
 void kpca_csv_names(FILE *out, const char *names);
+
+/* A table of the library's, with its header. The added column, if there is one for the run, comes
+ * last but for `target_number`. Returns false if memory runs out. */
+bool kpca_csv_table(FILE *out, const kpca_table *table, const kpca_added_column *added,
+                    const void *run);
 
 /* A line of figure_marks.csv; the name is prefixed with `variant` unless that is NULL. */
 void kpca_csv_mark(FILE *out, const char *variant, const char *name, double value);

@@ -1,64 +1,57 @@
+/* The summary of `analyze` and `fit`: the library's report, and what only the program knows. */
+#include "base/json_text.h"
 #include "report/summary.h"
+#include "select/options.h"
 
 #include <math.h>
+#include <string.h>
 
-static void add_error_rate(kpca_json object, const kpca_data_run *run, double rate)
+/* Leaves out what the program states elsewhere. */
+static void add_report(kpca_json root, const kpca_data_run *run)
 {
-    if (kpca_coding_classifies(&run->dataset->coding)) {
-        kpca_json_number(object, "test_error_rate", rate);
-    }
-}
-
-static void add_variant(kpca_json root, const kpca_data_run *run, kpca_variant variant)
-{
-    const kpca_variant_result *result = &run->analysis->pipeline.variants[variant];
-    if (result->spectrum.x.rows == 0) { /* `fit` on a large table. */
-        kpca_json_string(root, kpca_variant_name(variant), NULL);
+    const char *text = kpca_report_json(run->report);
+    json_t *report = NULL;
+    if (kpca_json_read(&report, text, strlen(text), 0, NULL) != KPCA_OK || !report) {
+        *root.failed = true;
         return;
     }
-    const kpca_json object = kpca_summary_variant(root, &run->analysis->pipeline, variant);
-    add_error_rate(object, run, result->test_error_rate);
-    if (variant == KPCA_UNCENTERED) {
-        kpca_json_count(object, "demeaned_components", result->demeaned_components);
-        kpca_json_number(object, "demeaned_loo_error", result->demeaned_loo_error);
-    }
+    (void)json_object_del(report, "duplicate_rows");
+    (void)json_object_del(report, "warnings");
+    (void)json_object_del(report, "notes");
+    *root.failed = json_object_update(root.value, report) != 0 || *root.failed;
+    json_decref(report);
 }
 
-static void add_ridge(kpca_json object, const kpca_data_run *run)
+/* A script that asks for --targets finds them under "targets", even if it names only one. */
+static void list_sole_target(kpca_json root, const char *name)
 {
-    const kpca_ridge_result *ridge = &run->analysis->ridge;
-    kpca_json_number(object, "sigma", run->analysis->ridge_sigma);
-    kpca_json_number(object, "rho", ridge->rho);
-    kpca_json_number(object, "effective_components", ridge->effective_components);
-    kpca_json_number(object, "loo_error", ridge->loo_error);
-    kpca_json_number(object, "test_error", ridge->test_error);
-    add_error_rate(object, run, ridge->test_error_rate);
-}
-
-static void add_baseline(kpca_json object, const kpca_data_run *run, const kpca_baseline *baseline)
-{
-    kpca_json_number(object, "loo_error", baseline->loo_error);
-    kpca_json_number(object, "test_error", baseline->test_error);
-    add_error_rate(object, run, baseline->test_error_rate);
-}
-
-/* A category's columns are named input=level, and a name that is taken gets a mark. */
-static void add_column_widths(kpca_json widths, const kpca_data_run *run)
-{
-    for (size_t j = 0; j < run->analysis->p; j++) {
-        const char *level = NULL;
-        const kpca_coded_column *column = kpca_coding_source(&run->dataset->coding, j, &level);
-        kpca_text name = {0};
-        kpca_text_printf(&name, "%s%s%s", column->name, level ? "=" : "", level ? level : "");
-        while (!name.failed && json_object_get(widths.value, name.data)) {
-            kpca_text_printf(&name, " #%zu", column->position + 1);
+    static const char *const keys[] = {"signal",
+                                       "signal_p_value",
+                                       "expected_error",
+                                       "expected_error_by",
+                                       "expected_mae",
+                                       "expected_r2",
+                                       "mean_expected_error",
+                                       "test_error",
+                                       "test_mae",
+                                       "test_r2",
+                                       "uncentered",
+                                       "centered",
+                                       "ridge",
+                                       "linear",
+                                       "mean",
+                                       "best",
+                                       "importance",
+                                       "importance_bands",
+                                       "worst_rows",
+                                       "gaussian",
+                                       "identities"};
+    const kpca_json target = kpca_json_object(kpca_json_object(root, "targets"), name);
+    for (size_t i = 0; i < sizeof keys / sizeof keys[0]; i++) {
+        json_t *value = json_object_get(root.value, keys[i]);
+        if (value) {
+            (void)kpca_json_add(target, keys[i], json_incref(value));
         }
-        if (name.failed) {
-            *widths.failed = true;
-        } else {
-            kpca_json_number(widths, name.data, run->analysis->column_widths[j]);
-        }
-        kpca_text_free(&name);
     }
 }
 
@@ -80,10 +73,23 @@ static void add_column(kpca_json object, const kpca_coded_column *column)
 static void add_what_was_read(kpca_json data, const kpca_data_run *run)
 {
     const kpca_coding *coding = &run->dataset->coding;
-    kpca_json_string(data, "file", run->source->path);
+    kpca_json_bytes(data, "file", run->source->path);
     kpca_json_count(data, "rows", run->dataset->file_rows);
-    kpca_json_count(data, "duplicate_rows", run->analysis->duplicate_rows);
-    add_column(kpca_json_object(data, "target"), coding->targets);
+    kpca_json_count(data, "columns", coding->file_columns);
+    kpca_json_count(data, "duplicate_rows",
+                    (uint64_t)fmax(kpca_report_number(run->report, "duplicate_rows"), 0));
+    if (coding->target_count == 1) {
+        add_column(kpca_json_object(data, "target"), coding->targets);
+    } else {
+        kpca_json_string(data, "target", NULL);
+    }
+    const kpca_json targets = kpca_json_array(data, "targets");
+    for (size_t t = 0; t < coding->target_count; t++) {
+        add_column(kpca_json_object(targets, NULL), &coding->targets[t]);
+    }
+    if (run->dataset->color.name) {
+        add_column(kpca_json_object(data, "color"), &run->dataset->color);
+    }
     const kpca_json inputs = kpca_json_array(data, "inputs");
     for (size_t j = 0; j < coding->input_count; j++) {
         add_column(kpca_json_object(inputs, NULL), &coding->inputs[j]);
@@ -93,7 +99,7 @@ static void add_what_was_read(kpca_json data, const kpca_data_run *run)
 static void add_character(kpca_json settings, const char *key, char character)
 {
     const char string[] = {character, '\0'};
-    kpca_json_string(settings, key, character ? string : NULL);
+    kpca_json_bytes(settings, key, character ? string : NULL);
 }
 
 static void add_dialect_settings(kpca_json settings, const kpca_dialect *dialect)
@@ -109,6 +115,9 @@ static void add_dialect_settings(kpca_json settings, const kpca_dialect *dialect
                      dialect->dates == KPCA_DATES_GUESS ? NULL
                                                         : kpca_date_order_name(dialect->dates));
     kpca_json_count(settings, "skip", dialect->skip);
+    kpca_json_bytes(settings, "encoding", dialect->encoding);
+    kpca_json_bytes(settings, "missing", dialect->missing);
+    kpca_json_flag(settings, "transpose", dialect->transpose);
     kpca_json_string(settings, "encoding", dialect->encoding);
     kpca_json_string(settings, "missing", dialect->missing);
     kpca_json_flag(settings, "transpose", dialect->transpose);
@@ -119,14 +128,18 @@ static void add_source_settings(kpca_json settings, const kpca_dataset_options *
     static const char *const tasks[] = {[KPCA_TASK_AUTO] = "auto",
                                         [KPCA_TASK_REGRESS] = "regress",
                                         [KPCA_TASK_CLASSIFY] = "classify"};
-    kpca_json_string(settings, "data", source->path);
-    kpca_json_string(settings, "target", source->target);
-    kpca_json_string(settings, "signal", source->signal);
-    kpca_json_string(settings, "columns", source->columns);
-    kpca_json_string(settings, "ignore", source->ignore);
-    kpca_json_string(settings, "categorical", source->categorical);
+    kpca_json_bytes(settings, "data", source->path);
+    kpca_json_bytes(settings, "target", source->target);
+    kpca_json_bytes(settings, "targets", source->targets);
+    kpca_json_flag(settings, "no_target", source->no_target);
+    kpca_json_bytes(settings, "color", source->color);
+    kpca_json_bytes(settings, "group", source->group);
+    kpca_json_bytes(settings, "signal", source->signal);
+    kpca_json_bytes(settings, "columns", source->columns);
+    kpca_json_bytes(settings, "ignore", source->ignore);
+    kpca_json_bytes(settings, "categorical", source->categorical);
     kpca_json_string(settings, "task", tasks[source->task]);
-    kpca_json_string(settings, "test", source->test_path);
+    kpca_json_bytes(settings, "test", source->test_path);
     kpca_json_nonzero(settings, "holdout", source->holdout);
     kpca_json_flag(settings, "ordered", source->ordered);
     add_dialect_settings(settings, &source->dialect);
@@ -150,12 +163,16 @@ static void add_kernel_settings(kpca_json settings, const kpca_options *options)
 
 static void add_settings(kpca_json settings, const kpca_data_run *run)
 {
-    const kpca_options *options = &run->analysis->options;
+    const kpca_options *options = run->options;
     const kpca_solver_options solver = kpca_options_solver(options);
     add_source_settings(settings, run->source);
     add_kernel_settings(settings, options);
     kpca_json_number(settings, "components",
                      options->components >= 0 ? (double)options->components : NAN);
+    kpca_json_flag(settings, "best", options->best);
+    kpca_json_flag(settings, "impute", options->impute || options->best);
+    kpca_json_flag(settings, "log_target", options->log_target);
+    kpca_json_nonzero(settings, "folds", options->folds);
     if (run->model_path) {
         kpca_json_flag(settings, "uncentered", !options->centered);
         kpca_json_string(settings, "estimator", kpca_estimator_name(options->estimator));
@@ -166,31 +183,17 @@ static void add_settings(kpca_json settings, const kpca_data_run *run)
 
 json_t *kpca_data_tree(const kpca_data_run *run, const kpca_notes *notes)
 {
-    const kpca_analysis *analysis = run->analysis;
+    const kpca_coding *coding = &run->dataset->coding;
     bool failed = false;
-    const kpca_json root = kpca_json_root(&failed);
-
-    kpca_summary_head(root, run->model_path ? "fit" : "analyze", &analysis->kernel,
-                      &analysis->pipeline, analysis->n_test);
-    kpca_json_string(root, "error_measure", "rmse");
-    kpca_json_string(root, "task",
-                     kpca_coding_classifies(&run->dataset->coding) ? "classify" : "regress");
-    kpca_json_flag(root, "signal", analysis->signal.found);
-    kpca_json_number(root, "signal_p_value", analysis->signal.p_value);
-    kpca_json_nonzero(root, "median_distance", analysis->median_distance);
-    if (analysis->column_widths) {
-        add_column_widths(kpca_json_object(root, "column_widths"), run);
+    const kpca_json root = kpca_summary_start(&failed, run->model_path ? "fit" : "analyze");
+    add_report(root, run);
+    if (run->source->targets && coding->target_count == 1) {
+        list_sole_target(root, coding->targets->name);
     }
-    for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
-        add_variant(root, run, v);
-    }
-    add_ridge(kpca_json_object(root, "ridge"), run);
-    add_baseline(kpca_json_object(root, "linear"), run, &analysis->linear);
-    add_baseline(kpca_json_object(root, "mean"), run, &analysis->mean);
     if (run->model_path) {
-        kpca_json_string(root, "model", run->model_path);
+        kpca_json_bytes(root, "model", run->model_path);
     } else {
-        kpca_json_string(root, "fit_command", run->fit_command);
+        kpca_json_bytes(root, "fit_command", run->fit_command);
     }
     add_what_was_read(kpca_json_object(root, "data"), run);
     add_settings(kpca_json_object(root, "settings"), run);

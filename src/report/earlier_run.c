@@ -124,7 +124,7 @@ static void find_unlisted_figures(const kpca_folder *folder, kpca_earlier_run *r
         for (size_t f = 0; f < KPCA_FORMATS; f++) {
             const kpca_figure_format *format = &kpca_figure_formats[f];
             const kpca_listed_file file = kpca_figure_file(figure->name, format);
-            if (kpca_file_list_find(&run->written, figure->table) &&
+            if (kpca_figure_applies(figure, &run->written) &&
                 is_drawn_by_script(folder, run, figure->name, format)) {
                 kpca_file_list_add(&run->intact, file.name, 0);
             }
@@ -194,8 +194,8 @@ kpca_status kpca_earlier_run_verify(const kpca_folder *folder, const kpca_earlie
     for (const kpca_table_output *table = run->outputs->tables; table->name && status == KPCA_OK;
          table++) {
         /* An earlier release may not have had every table that is written today. */
-        const bool expected =
-            kpca_file_list_find(&run->written, table->name) || (!run->has_list && !table->applies);
+        const bool expected = kpca_file_list_find(&run->written, table->name) ||
+                              (!run->has_list && !table->applies && !table->find);
         if (expected && !table->not_drawn) {
             status = verify_file(folder, run, table->name, err);
         }

@@ -118,3 +118,27 @@ void kpca_add_html(kpca_text *text, const char *string)
 {
     add_escaped(text, string, escape_markup);
 }
+
+/* gnuplot copies "&#x" and "]]>" into an SVG unescaped, so a word
+ * joiner, which has no width, breaks them up. */
+void kpca_add_figure_label(kpca_text *text, const char *string, size_t most)
+{
+    kpca_text visible = {0};
+    kpca_add_visible(&visible, string);
+    kpca_text_add(text, "");
+    size_t characters = 0;
+    for (size_t i = 0; i < visible.length; i++) {
+        const char *rest = visible.data + i;
+        characters += ((unsigned char)*rest & 0xC0) != 0x80;
+        if (characters > most) {
+            kpca_text_add(text, "…");
+            break;
+        }
+        kpca_text_append(text, rest, 1);
+        if (strncmp(rest, "&#x", 3) == 0 || strncmp(rest, "]]>", 3) == 0) {
+            kpca_text_add(text, "\u2060");
+        }
+    }
+    text->failed = text->failed || visible.failed;
+    kpca_text_free(&visible);
+}

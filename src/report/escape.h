@@ -18,4 +18,12 @@ void kpca_add_valid_utf8(kpca_text *text, const char *string);
 /* Visible, and safe in an HTML element or a quoted attribute. */
 void kpca_add_html(kpca_text *text, const char *string);
 
+/* Visible, cut to `most` characters to fit an axis, and safe in a figure of gnuplot's. */
+void kpca_add_figure_label(kpca_text *text, const char *string, size_t most);
+
+enum {
+    KPCA_COLUMN_LABEL_LENGTH = 32,
+    KPCA_CLASS_LABEL_LENGTH = 20
+};
+
 #endif

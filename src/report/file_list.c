@@ -34,6 +34,21 @@ const kpca_listed_file *kpca_file_list_find(const kpca_file_list *list, const ch
     return i < list->count ? &list->items[i] : NULL;
 }
 
+bool kpca_table_applies(const kpca_table_output *table, const void *run)
+{
+    if (!run) {
+        return !table->applies && !table->rare;
+    }
+    return (!table->applies || table->applies(run)) &&
+           (!table->find || table->find(run, table->name));
+}
+
+bool kpca_figure_applies(const kpca_figure_output *figure, const kpca_file_list *tables)
+{
+    return kpca_file_list_find(tables, figure->table) &&
+           !(figure->unless && kpca_file_list_find(tables, figure->unless));
+}
+
 kpca_listed_file kpca_figure_file(const char *figure, const kpca_figure_format *format)
 {
     kpca_listed_file file = {0};
@@ -45,7 +60,7 @@ void kpca_file_list_add_figures(kpca_file_list *list, const kpca_outputs *output
                                 const kpca_file_list *tables)
 {
     for (const kpca_figure_output *figure = outputs->figures; figure->name; figure++) {
-        for (size_t f = 0; f < KPCA_FORMATS && kpca_file_list_find(tables, figure->table); f++) {
+        for (size_t f = 0; f < KPCA_FORMATS && kpca_figure_applies(figure, tables); f++) {
             const kpca_listed_file file = kpca_figure_file(figure->name, &kpca_figure_formats[f]);
             kpca_file_list_add(list, file.name, 0);
         }

@@ -16,9 +16,7 @@
 
 enum {
     SCRIPTS = sizeof EMBEDDED / sizeof EMBEDDED[0],
-    LABELS = 4,
-    COLUMN_LABEL_LENGTH = 32,
-    CLASS_LABEL_LENGTH = 20
+    LABELS = 4
 };
 
 typedef struct {
@@ -29,38 +27,19 @@ typedef struct {
     const char *note_codes[KPCA_MOST_FILES / KPCA_FORMATS];
 } drawing;
 
-/* Visible, and cut to fit an axis. gnuplot copies "&#x" and "]]>" into an SVG unescaped, so a word
- * joiner, which has no width, breaks them up. */
 static void add_label(kpca_text *label, const json_t *name, size_t most)
 {
-    kpca_text visible = {0};
-    kpca_add_visible(&visible, json_is_string(name) ? json_string_value(name) : "");
-    kpca_text_add(label, "");
-    size_t characters = 0;
-    for (size_t i = 0; i < visible.length; i++) {
-        const char *rest = visible.data + i;
-        characters += ((unsigned char)*rest & 0xC0) != 0x80;
-        if (characters > most) {
-            kpca_text_add(label, "…");
-            break;
-        }
-        kpca_text_append(label, rest, 1);
-        if (strncmp(rest, "&#x", 3) == 0 || strncmp(rest, "]]>", 3) == 0) {
-            kpca_text_add(label, "\u2060");
-        }
-    }
-    label->failed = label->failed || visible.failed;
-    kpca_text_free(&visible);
+    kpca_add_figure_label(label, json_is_string(name) ? json_string_value(name) : "", most);
 }
 
 static kpca_status make_labels(kpca_text labels[LABELS], json_t *summary, kpca_error *err)
 {
     const json_t *input = json_array_get(kpca_json_at(summary, "data.inputs"), 0);
     const json_t *classes = kpca_json_at(summary, "data.target.levels");
-    add_label(&labels[0], kpca_json_at(summary, "data.target.name"), COLUMN_LABEL_LENGTH);
-    add_label(&labels[1], json_object_get(input, "name"), COLUMN_LABEL_LENGTH);
-    add_label(&labels[2], json_array_get(classes, 0), CLASS_LABEL_LENGTH);
-    add_label(&labels[3], json_array_get(classes, 1), CLASS_LABEL_LENGTH);
+    add_label(&labels[0], kpca_json_at(summary, "data.target.name"), KPCA_COLUMN_LABEL_LENGTH);
+    add_label(&labels[1], json_object_get(input, "name"), KPCA_COLUMN_LABEL_LENGTH);
+    add_label(&labels[2], json_array_get(classes, 0), KPCA_CLASS_LABEL_LENGTH);
+    add_label(&labels[3], json_array_get(classes, 1), KPCA_CLASS_LABEL_LENGTH);
     for (size_t i = 0; i < LABELS; i++) {
         if (labels[i].failed) {
             return kpca_out_of_memory(err);
@@ -188,7 +167,7 @@ kpca_status kpca_draw_figures(const kpca_drawing_request *request, const kpca_ru
 {
     drawing self = {.request = request};
     for (const kpca_figure_output *figure = request->outputs->figures; figure->name; figure++) {
-        if (kpca_file_list_find(request->tables, figure->table)) {
+        if (kpca_figure_applies(figure, request->tables)) {
             self.figures[self.count++] = figure->name;
         }
     }

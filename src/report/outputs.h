@@ -13,13 +13,29 @@
 #define KPCA_PAGE_NAME "report.html"
 
 /* In all of these, `run` is the command's own result, such as a kpca_experiment. */
+
+/* A column that the program adds to a table of the library's. */
 typedef struct {
-    const char *name;                          /* "spectrum.csv" */
-    const char *columns;                       /* Those of every run, as for kpca_csv_names. */
-    bool (*applies)(const void *run);          /* NULL for every run. */
-    void (*write)(FILE *out, const void *run); /* Errors are caught when the file is closed. */
+    const char *name;
+    bool (*applies)(const void *run); /* NULL for every run. */
+    void (*cell)(kpca_text *cell, const void *run, const kpca_table *table, size_t row);
+} kpca_added_column;
+
+typedef struct {
+    const char *name;                 /* "spectrum.csv" */
+    const char *columns;              /* Those of every run, as for kpca_csv_names. */
+    bool (*applies)(const void *run); /* NULL for every run. */
+
+    /* The rows come from one of these three. Errors are caught when the file is closed. */
+    void (*write)(FILE *out, const void *run);
+    bool (*restate)(FILE *out, json_t *summary); /* False if memory runs out. */
+    const kpca_table *(*find)(const void *run,
+                              const char *name); /* With its own header, or NULL. */
+
+    const kpca_added_column *added;                   /* To a table that is found; may be NULL. */
     void (*more_columns)(FILE *out, const void *run); /* Continues the header; may be NULL. */
-    bool not_drawn;                                   /* `plot` does not miss it. */
+    bool rare;      /* Most runs do not find it, so its name need not be free beforehand. */
+    bool not_drawn; /* `plot` does not miss it. */
 } kpca_table_output;
 
 /* scripts/figures/NAME.gp draws NAME.png, NAME.svg and NAME.pdf. */
@@ -27,6 +43,10 @@ typedef struct {
     const char *name;
     const char *table;           /* The figure applies to every run that wrote this table. */
     const char *title, *caption; /* For the page. The caption is a pattern for kpca_html_fill. */
+    const char *unless;          /* A table that rules the figure out; may be NULL. */
+
+    /* In place of `caption`, where that depends on the run. NULL keeps the figure off the page. */
+    const char *(*caption_for)(json_t *summary);
 } kpca_figure_output;
 
 typedef struct {

@@ -1,7 +1,6 @@
-/* The top of the page: the verdicts, and the answer in words and in four numbers. */
+/* The top of the page: the verdicts, and the answer in words and in a few numbers. */
 #include "report/page_sections.h"
 
-#include <math.h>
 #include <string.h>
 
 static void add_notes(kpca_text *html, const json_t *list, const char *pattern)
@@ -28,16 +27,11 @@ static void add_verdict(kpca_text *html, json_t *summary)
     }
     kpca_html_fill(html, summary,
                    "<p><b>The inputs carry information about {data.target.name}:</b> they fit it "
-                   "better than they fit shuffled copies of it (p = {signal_p_value}). The fit "
-                   "keeps the first {centered.components} of {centered.rank} centered components.");
-    const double error = kpca_json_number_at(summary, "centered.loo_error");
-    const double ratio = error / kpca_json_number_at(summary, "mean.loo_error");
-    if (ratio < 1) {
-        /* Rounded down, so that only a perfect fit reads 100%. */
-        kpca_text_printf(html,
-                         " On rows left out of the fit, they explain %.4g%% of the target's "
-                         "variance.",
-                         floor(1000 * (1 - ratio * ratio)) / 10);
+                   "better than they fit shuffled copies of it (p = {signal_p_value}).");
+    if (kpca_class_count(summary) == 0 && kpca_json_number_at(summary, "expected_r2") > 0) {
+        kpca_html_fill(html, summary,
+                       " On rows left out of the fit, they explain {expected_r2%} of the target's "
+                       "variance (R²), with a mean absolute error (MAE) of {expected_mae}.");
     }
     kpca_text_add(html, "</p>\n");
 }
@@ -52,18 +46,11 @@ static const char *dimension_card(json_t *summary)
            "{centered.components_high} do about as well</small></div>\n";
 }
 
-static const char *error_card(json_t *summary)
-{
-    if (kpca_json_number_at(summary, "n_test") > 0) {
-        return "<div>Test error<b>{centered.test_error}</b><small>RMSE; the mean alone has "
-               "{mean.test_error}</small></div>\n";
-    }
-    return "<div>Leave-one-out error<b>{centered.loo_error}</b><small>RMSE; the mean alone has "
-           "{mean.loo_error}</small></div>\n";
-}
-
 static const char *kernel_card(json_t *summary)
 {
+    if (kpca_is_best(summary)) {
+        return "<div>Kernel<b>learned</b><small>by --best</small></div>\n";
+    }
     if (kpca_json_at(summary, "column_widths")) {
         return "<div>Kernel<b>{kernel}</b><small>with a width for each input</small></div>\n";
     }
@@ -82,37 +69,107 @@ static const char *kernel_card(json_t *summary)
 
 static void add_cards(kpca_text *html, json_t *summary)
 {
-    kpca_text_add(html, "<div class=\"cards\">\n");
-    kpca_html_fill(html, summary, dimension_card(summary));
+    const bool classifies = kpca_class_count(summary) > 0;
     kpca_html_fill(html, summary,
-                   "<div>Noise sd<b>{centered.noise_sd}</b><small>95% interval: "
-                   "{centered.noise_sd_low} to {centered.noise_sd_high}</small></div>\n");
-    const double error_rate = kpca_json_number_at(summary, "centered.test_error_rate");
-    if (isnan(error_rate)) {
-        kpca_html_fill(html, summary, error_card(summary));
-    } else {
-        kpca_text_printf(html,
-                         "<div>Wrong test labels<b>%.1f%%</b><small>always guessing the commoner "
-                         "class has %.1f%%</small></div>\n",
-                         100 * error_rate,
-                         100 * kpca_json_number_at(summary, "mean.test_error_rate"));
+                   classifies ? "<div class=\"cards\">\n<div class=\"lead\">Expected wrong "
+                                "labels<b>{expected_error%}</b><small>always guessing "
+                                "the commonest class gives {mean_expected_error%}</small></div>\n"
+                              : "<div class=\"cards\">\n<div class=\"lead\">Expected "
+                                "error<b>{expected_error}</b><small>RMSE; guessing the "
+                                "mean gives {mean_expected_error}</small></div>\n");
+    if (kpca_was_tested(summary)) {
+        kpca_html_fill(
+            html, summary,
+            classifies
+                ? "<div>Wrong test labels<b>{test_error_rate%}</b><small>of {n_test "
+                  "row}</small></div>\n"
+                : "<div>Test error<b>{test_error}</b><small>RMSE on {n_test row}</small></div>\n");
+    }
+    kpca_html_fill(html, summary, dimension_card(summary));
+    if (classifies) {
+        kpca_html_fill(html, summary,
+                       "<div>Log-loss<b>{classes.log_loss}</b><small>0 if every label is right and "
+                       "sure</small></div>\n");
+    } else if (!kpca_fits_logarithm(summary)) {
+        kpca_html_fill(html, summary,
+                       "<div>Noise sd<b>{centered.noise_sd}</b><small>95% interval: "
+                       "{centered.noise_sd_low} to {centered.noise_sd_high}</small></div>\n");
     }
     kpca_html_fill(html, summary, kernel_card(summary));
     kpca_text_add(html, "</div>\n");
 }
 
+static void add_targets(kpca_text *html, json_t *summary)
+{
+    kpca_target_measure measures[KPCA_MOST_MEASURES];
+    const size_t count = kpca_list_target_measures(summary, measures);
+    kpca_text_add(html, "<p>One model predicts all the targets. Errors are RMSE in each target's "
+                        "units, and “components” is its relevant dimension.</p>\n" KPCA_TABLE_HEAD
+                        "<th>Target</th><th>signal</th>");
+    for (size_t j = 0; j < count; j++) {
+        kpca_text_printf(html, "<th>%s</th>", measures[j].heading);
+    }
+    kpca_text_add(html, KPCA_TABLE_BODY);
+    for (size_t t = 0; t < kpca_target_count(summary); t++) {
+        json_t *figures = kpca_target_figures(summary, t);
+        kpca_html_fill(html, kpca_target_column(summary, t), "<tr><th>{name}</th>");
+        kpca_text_add(html, json_is_true(kpca_json_at(figures, "signal"))
+                                ? "<td>found</td>"
+                                : "<td class=\"wrong\">none</td>");
+        for (size_t j = 0; j < count; j++) {
+            kpca_text_add(html, "<td>");
+            kpca_html_fill(html, figures, measures[j].pattern);
+            kpca_text_add(html, "</td>");
+        }
+        kpca_text_add(html, "</tr>\n");
+    }
+    kpca_text_add(html, KPCA_TABLE_END);
+}
+
+static void add_without_target(kpca_text *html, json_t *summary)
+{
+    json_t *centered = kpca_json_at(summary, "centered");
+    kpca_html_fill(
+        html, summary,
+        "<p>No target was given, so the components only describe how the rows differ.</p>\n"
+        "<div class=\"cards\">\n<div class=\"lead\">Components "
+        "kept<b>{centered.components}</b><small>they hold ");
+    kpca_add_number(html, KPCA_HTML, kpca_variance_share(centered, 0, SIZE_MAX), true);
+    kpca_text_add(html, " of the variance</small></div>\n<div>The first two hold<b>");
+    kpca_add_number(html, KPCA_HTML, kpca_variance_share(centered, 0, 2), true);
+    kpca_text_add(html, "</b><small>the map below shows these</small></div>\n");
+    kpca_html_fill(html, summary, kernel_card(summary));
+    kpca_text_add(html, "</div>\n");
+}
+
+static void add_method(kpca_text *html, json_t *summary)
+{
+    kpca_text_add(html, "<p>The expected error is what the model should reach on new rows like "
+                        "these. It was measured ");
+    kpca_html_fill(html, summary, kpca_error_source(summary));
+    kpca_text_add(html, ". The <a href=\"#terms\">terms</a> are explained at the end.</p>\n");
+    if (kpca_is_best(summary)) {
+        kpca_text_add(html, "<p><b>What <code>--best</code> chose.</b> ");
+        kpca_add_best_choices(html, KPCA_HTML, summary);
+        kpca_text_add(html, "</p>\n");
+    }
+}
+
 void kpca_page_answer(kpca_text *html, json_t *summary)
 {
+    const size_t targets = kpca_target_count(summary);
     add_notes(html, kpca_json_at(summary, "warnings"),
               "<p class=\"warning\"><b>Warning:</b> {message} <small>[{code}]</small></p>\n");
-    add_verdict(html, summary);
-    add_cards(html, summary);
-    kpca_text_printf(html,
-                     "<p class=\"aside\">Noise and errors are %s. Signal that the kernel cannot "
-                     "resolve counts as noise. The <a href=\"#terms\">terms</a> are explained at "
-                     "the end.</p>\n",
-                     kpca_page_classifies(summary) ? "measured with the classes as −1 and +1"
-                                                   : "in the target's units");
+    if (targets == 0) {
+        add_without_target(html, summary);
+    } else if (targets == 1) {
+        add_verdict(html, summary);
+        add_cards(html, summary);
+        add_method(html, summary);
+    } else {
+        add_targets(html, summary);
+        add_method(html, summary);
+    }
     add_notes(html, kpca_json_at(summary, "notes"),
               "<p class=\"note\"><b>Note:</b> {message} <small>[{code}]</small></p>\n");
 }

@@ -14,11 +14,12 @@ static int add_figures(kpca_text *html, const kpca_figure_output *figures, json_
     for (const kpca_figure_output *figure = figures; figure->name; figure++) {
         const kpca_listed_file png = kpca_figure_file(figure->name, &kpca_figure_formats[0]);
         kpca_text image = {0};
-        const int failure = kpca_read_file(folder->staging, png.name, &image);
+        const char *caption = figure->caption_for ? figure->caption_for(summary) : figure->caption;
+        const int failure = caption ? kpca_read_file(folder->staging, png.name, &image) : ENOENT;
         if (!failure) {
             kpca_text_add(html, shown++ == 0 ? "<div class=\"figures\">\n" : "");
             kpca_text_printf(html, "<figure><figcaption><b>%s.</b> ", figure->title);
-            kpca_html_fill(html, summary, figure->caption);
+            kpca_html_fill(html, summary, caption);
             kpca_text_printf(html, "</figcaption>\n<img alt=\"%s\" src=\"data:image/png;base64,",
                              figure->title);
             kpca_html_base64(html, &image);

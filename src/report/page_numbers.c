@@ -1,78 +1,129 @@
-/* The page's two tables: the variants side by side, and the fits against their baselines. */
+/* The page's tables of components, and of the fits against their baselines. */
 #include "report/page_sections.h"
 
-#include <math.h>
+static void add_row(kpca_text *html, const char *label, json_t *left, json_t *right,
+                    const char *pattern)
+{
+    kpca_text_printf(html, "<tr><th>%s</th><td>", label);
+    kpca_html_fill(html, left, pattern);
+    kpca_text_add(html, "</td><td>");
+    kpca_html_fill(html, right, json_is_object(right) ? pattern : "");
+    kpca_text_add(html, "</td></tr>\n");
+}
 
 static void add_dimensions(kpca_text *html, json_t *summary)
 {
-    static const char *const rows[][2] = {
-        {"Components kept, <i>d</i>", "{components}"},
-        {"Within one standard error of the best", "{components_low} to {components_high}"},
-        {"Second opinion: the two-component estimate", "{components_two_component}"},
-        {"Components above rounding error", "{rank}"},
-        {"Noise sd", "{noise_sd}"},
-        {"Its 95% interval", "{noise_sd_low} to {noise_sd_high}"},
-    };
-    kpca_text_add(html, "<h2>How many components?</h2>\n<div class=\"scroll\"><table>\n<thead><tr>"
-                        "<th></th><th>Centered</th><th>Uncentered</th></tr></thead>\n<tbody>\n");
-    for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++) {
-        kpca_text_printf(html, "<tr><th>%s</th><td>", rows[i][0]);
-        kpca_html_fill(html, kpca_json_at(summary, "centered"), rows[i][1]);
-        kpca_text_add(html, "</td><td>");
-        kpca_html_fill(html, kpca_json_at(summary, "uncentered"), rows[i][1]);
-        kpca_text_add(html, "</td></tr>\n");
+    const bool best = kpca_is_best(summary);
+    json_t *centered = kpca_json_at(summary, "centered");
+    json_t *other = best ? NULL : kpca_json_at(summary, "uncentered");
+    kpca_text_add(html, "<h2>How many components?</h2>\n" KPCA_TABLE_HEAD "<th></th>");
+    kpca_text_add(html, best ? "<th>Learned kernel</th><th>Plain Gaussian</th>" KPCA_TABLE_BODY
+                             : "<th>Centered</th><th>Uncentered</th>" KPCA_TABLE_BODY);
+    add_row(html, best ? "Relevant dimension, <i>d</i>" : "Components kept, <i>d</i>", centered,
+            best ? kpca_json_at(summary, "gaussian") : other, "{components}");
+    add_row(html, "Within one standard error of the best", centered, other,
+            "{components_low} to {components_high}");
+    add_row(html, "Second opinion: the two-component estimate", centered, other,
+            "{components_two_component}");
+    add_row(html, "Components above rounding error", centered, other, "{rank}");
+    if (kpca_class_count(summary) == 0) {
+        add_row(html, kpca_fits_logarithm(summary) ? "Noise sd of the logarithm" : "Noise sd",
+                centered, other, "{noise_sd}");
+        add_row(html, "Its 95% interval", centered, other, "{noise_sd_low} to {noise_sd_high}");
     }
-    kpca_text_add(html, "</tbody></table></div>\n");
-    kpca_html_fill(html, summary,
-                   "<p class=\"aside\">Much of any difference between the two is only the target's "
-                   "offset from zero. With its mean subtracted first, the uncentered fit has "
-                   "<i>d</i> = {uncentered.demeaned_components} and a leave-one-out error of "
-                   "{uncentered.demeaned_loo_error}.</p>\n");
+    kpca_text_add(html, KPCA_TABLE_END);
+    kpca_html_fill(
+        html, summary,
+        best ? "<p class=\"aside\">The model itself keeps every component, and shrinks the finer "
+               "ones (ridge).</p>\n"
+             : "<p class=\"aside\">Much of any difference between the two is only the target's "
+               "offset from zero. With its mean subtracted first, the uncentered fit has "
+               "<i>d</i> = {uncentered.demeaned_components}.</p>\n");
 }
 
-static void add_fit(kpca_text *html, json_t *summary, const char *key, const char *label)
+static void add_identities(kpca_text *html, json_t *identities)
 {
-    json_t *fit = kpca_json_at(summary, key);
-    kpca_text_add(html, "<tr><th>");
-    kpca_html_fill(html, fit, label);
-    kpca_html_fill(html, fit, "</th><td>{loo_error}</td>");
-    if (kpca_json_number_at(summary, "n_test") > 0) {
-        kpca_html_fill(html, fit, "<td>{test_error}</td>");
-        const double rate = kpca_json_number_at(fit, "test_error_rate");
-        if (!isnan(rate)) {
-            kpca_text_printf(html, "<td>%.1f%%</td>", 100 * rate);
+    json_t *centered = kpca_json_at(identities, "centered");
+    json_t *uncentered = kpca_json_at(identities, "uncentered");
+    kpca_text_add(html,
+                  "<h2>Do the paper's identities hold?</h2>\n<p>They say that a component's "
+                  "contribution to the target without its noise is the eigenvalue times a "
+                  "coefficient. The residual is the largest gap between the two sides, over the "
+                  "size of that target. It should be of the order that rounding "
+                  "explains.</p>\n" KPCA_TABLE_HEAD
+                  "<th></th><th>Centered, (30)</th><th>Uncentered, (20)</th>" KPCA_TABLE_BODY);
+    add_row(html, "Residual", centered, uncentered, "{residual}");
+    add_row(html, "What rounding alone explains", centered, uncentered, "{rounding_scale}");
+    kpca_text_add(html, KPCA_TABLE_END);
+}
+
+static void add_fits(kpca_text *html, json_t *summary)
+{
+    static const char *const headings[] = {"Leave-one-out RMSE", "Test RMSE", "Wrong test labels"};
+    const bool classifies = kpca_has(summary, "data.target.levels");
+    const size_t columns = kpca_was_tested(summary) ? 2 + (size_t)classifies : 1;
+    kpca_text_add(html, "<h2>How do other fits compare?</h2>\n" KPCA_TABLE_HEAD "<th>Fit</th>");
+    for (size_t j = 0; j < columns; j++) {
+        kpca_text_printf(html, "<th>%s</th>", headings[j]);
+    }
+    kpca_text_add(html, KPCA_TABLE_BODY);
+    kpca_compared_fit fits[KPCA_MOST_FITS];
+    const size_t count = kpca_list_fits(summary, fits);
+    for (size_t i = 0; i < count; i++) {
+        const char *cells[] = {fits[i].loo_error, fits[i].test_error, fits[i].test_error_rate};
+        kpca_text_add(html, i == 0 ? "<tr class=\"own\"><th>" : "<tr><th>");
+        kpca_html_fill(html, summary, fits[i].label);
+        kpca_text_add(html, "</th>");
+        for (size_t j = 0; j < columns; j++) {
+            kpca_text_add(html, "<td>");
+            kpca_html_fill(html, summary, cells[j]);
+            kpca_text_add(html, "</td>");
         }
+        kpca_text_add(html, "</tr>\n");
     }
-    kpca_text_add(html, "</tr>\n");
+    kpca_text_printf(html, KPCA_TABLE_END "<p class=\"aside\">Lower is better. %s%s</p>\n",
+                     classifies ? "RMSE is measured with the classes as −1 and +1. " : "",
+                     kpca_was_tested(summary)
+                         ? "The test rows took no part in any choice or fit."
+                         : "For an error on rows that take no part in any choice, add "
+                           "<code>--holdout 0.2</code> or <code>--test FILE</code>.");
 }
 
-static void add_errors(kpca_text *html, json_t *summary)
+static void add_variance(kpca_text *html, json_t *summary)
 {
-    const bool tested = kpca_json_number_at(summary, "n_test") > 0;
-    const bool one_width =
-        json_is_number(kpca_json_at(summary, "sigma")) && !kpca_json_at(summary, "column_widths");
-    kpca_text_printf(html,
-                     "<h2>How well does it predict?</h2>\n<div class=\"scroll\"><table>\n"
-                     "<thead><tr><th>Fit</th><th>Leave-one-out RMSE</th>%s%s</tr></thead>\n"
-                     "<tbody>\n",
-                     tested ? "<th>Test RMSE</th>" : "",
-                     tested && kpca_page_classifies(summary) ? "<th>Wrong test labels</th>" : "");
-    add_fit(html, summary, "centered", "<b>Centered, <i>d</i> = {components}</b>");
-    add_fit(html, summary, "uncentered", "Uncentered, <i>d</i> = {components}");
-    add_fit(html, summary, "ridge",
-            one_width ? "Ridge, ρ = {rho}, σ = {sigma}" : "Ridge, ρ = {rho}");
-    if (json_is_number(kpca_json_at(summary, "linear.loo_error"))) {
-        add_fit(html, summary, "linear", "Linear regression");
+    enum {
+        COMPONENTS_SHOWN = 5
+    };
+    json_t *variants[] = {kpca_json_at(summary, "centered"), kpca_json_at(summary, "uncentered")};
+    kpca_text_add(html, "<h2>Explained variance</h2>\n" KPCA_TABLE_HEAD
+                        "<th></th><th>Centered</th><th>Uncentered</th>" KPCA_TABLE_BODY);
+    for (size_t i = 0; i <= COMPONENTS_SHOWN; i++) {
+        const bool total = i == COMPONENTS_SHOWN;
+        kpca_text_printf(
+            html, total ? "<tr><th>All that are kept</th>" : "<tr><th>Component %zu</th>", i + 1);
+        for (size_t v = 0; v < 2; v++) {
+            kpca_text_add(html, "<td>");
+            kpca_add_number(html, KPCA_HTML,
+                            kpca_variance_share(variants[v], total ? 0 : i, total ? SIZE_MAX : 1),
+                            true);
+            kpca_text_add(html, "</td>");
+        }
+        kpca_text_add(html, "</tr>\n");
     }
-    add_fit(html, summary, "mean", "The mean alone");
-    kpca_text_printf(html, "</tbody></table></div>\n<p class=\"aside\">Lower is better. %s</p>\n",
-                     tested ? "The test rows took no part in any choice or fit."
-                            : "For an error on rows that take no part in any choice, add "
-                              "<code>--holdout 0.2</code> or <code>--test FILE</code>.");
+    add_row(html, "Components kept", variants[0], variants[1], "{components}");
+    add_row(html, "Components above rounding error", variants[0], variants[1], "{rank}");
+    kpca_text_add(html, KPCA_TABLE_END);
 }
 
 void kpca_page_numbers(kpca_text *html, json_t *summary)
 {
-    add_dimensions(html, summary);
-    add_errors(html, summary);
+    if (kpca_target_count(summary) == 0) {
+        add_variance(html, summary);
+    } else if (kpca_target_count(summary) == 1) {
+        add_fits(html, summary);
+        add_dimensions(html, summary);
+    }
+    if (kpca_has(summary, "identities")) {
+        add_identities(html, kpca_json_at(summary, "identities"));
+    }
 }

@@ -21,7 +21,7 @@ static kpca_status list_figures(const kpca_earlier_run *run, kpca_text *names, k
 {
     const char *separator = "";
     for (const kpca_figure_output *figure = run->outputs->figures; figure->name; figure++) {
-        if (kpca_file_list_find(&run->written, figure->table)) {
+        if (kpca_figure_applies(figure, &run->written)) {
             kpca_text_printf(names, "%s%s", separator, figure->name);
             separator = ", ";
         }

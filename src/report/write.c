@@ -15,6 +15,7 @@ enum {
 typedef struct {
     const kpca_outputs *outputs;
     const void *run; /* NULL while the run is still to come. */
+    json_t *summary;
     kpca_folder folder;
     kpca_file_list incoming;
     kpca_file_list outgoing, staying; /* The earlier run's files. Those that are inputs stay. */
@@ -58,29 +59,49 @@ kpca_status kpca_destination_check(const kpca_destination *destination, const kp
 
 typedef struct {
     const kpca_table_output *table;
-    const void *run;
-} table_of_run;
+    const results *of;
+    bool *whole;
+} table_to_write;
 
 static void write_table(FILE *out, const void *contents)
 {
-    const table_of_run *self = contents;
-    kpca_csv_names(out, self->table->columns);
-    if (self->table->more_columns) {
-        self->table->more_columns(out, self->run);
+    const table_to_write *self = contents;
+    const kpca_table_output *table = self->table;
+    const void *run = self->of->run;
+    if (table->find) {
+        *self->whole = kpca_csv_table(out, table->find(run, table->name), table->added, run);
+        return;
+    }
+    kpca_csv_names(out, table->columns);
+    if (table->more_columns) {
+        table->more_columns(out, run);
     }
     (void)fputc('\n', out);
-    self->table->write(out, self->run);
+    if (table->restate) {
+        *self->whole = table->restate(out, self->of->summary);
+    } else {
+        table->write(out, run);
+    }
 }
 
 static kpca_status stage_table(void *shared, const kpca_task *task)
 {
     const results *self = shared;
-    const table_of_run contents = {&self->outputs->tables[task->index], self->run};
+    bool whole = true;
+    const table_to_write contents = {&self->outputs->tables[task->index], self, &whole};
     if (!kpca_table_applies(contents.table, self->run)) {
         return KPCA_OK;
     }
-    return kpca_folder_write(&self->folder, contents.table->name, write_table, &contents,
-                             task->err);
+    const kpca_status status =
+        kpca_folder_write(&self->folder, contents.table->name, write_table, &contents, task->err);
+    return whole ? status : kpca_out_of_memory(task->err);
+}
+
+static kpca_status summarize(results *self, const kpca_notes *notes, kpca_error *err)
+{
+    json_decref(self->summary);
+    self->summary = self->outputs->summary(self->run, notes);
+    return self->summary ? KPCA_OK : kpca_out_of_memory(err);
 }
 
 static kpca_status stage_tables(results *self, const kpca_runtime *runtime, kpca_error *err)
@@ -94,43 +115,35 @@ static kpca_status stage_tables(results *self, const kpca_runtime *runtime, kpca
 }
 
 /* Where gnuplot is missing or broken, a long analysis is still worth having. */
-static kpca_status stage_figures(const results *self, kpca_notes *notes,
-                                 const kpca_runtime *runtime, kpca_error *err)
+static kpca_status stage_figures(results *self, kpca_notes *notes, const kpca_runtime *runtime,
+                                 kpca_error *err)
 {
-    json_t *summary = self->outputs->summary(self->run, NULL);
-    if (!summary) {
-        return kpca_out_of_memory(err);
-    }
     const kpca_drawing_request request = {.folder = &self->folder,
-                                          .summary = summary,
+                                          .summary = self->summary,
                                           .outputs = self->outputs,
                                           .tables = &self->incoming,
                                           .tables_staged = true};
     kpca_error cause = {""};
     const char *note_code = NULL;
     const kpca_status status = kpca_draw_figures(&request, runtime, &note_code, &cause);
-    json_decref(summary);
     if (note_code) {
         kpca_notes_add(notes, KPCA_NOTE, note_code, "no figures were drawn: %s", cause.message);
-        return KPCA_OK;
+        return summarize(self, notes, err);
     }
     return status == KPCA_OK ? KPCA_OK : kpca_fail(err, status, "%s", cause.message);
 }
 
-static kpca_status stage_summary_and_page(const results *self, const kpca_notes *notes,
-                                          kpca_error *err)
+static kpca_status stage_summary_and_page(const results *self, kpca_error *err)
 {
-    json_t *summary = self->outputs->summary(self->run, notes);
     kpca_text text = {0};
-    kpca_status status = kpca_summary_print(summary, &text, err);
+    kpca_status status = kpca_summary_print(self->summary, &text, err);
     if (status == KPCA_OK) {
         status = kpca_folder_put(&self->folder, KPCA_SUMMARY_NAME, &text, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_stage_page(&self->folder, self->outputs, summary, err);
+        status = kpca_stage_page(&self->folder, self->outputs, self->summary, err);
     }
     kpca_text_free(&text);
-    json_decref(summary);
     return status;
 }
 
@@ -146,6 +159,9 @@ kpca_status kpca_write_results(const kpca_destination *destination, const kpca_o
     results self = {.outputs = outputs, .run = run};
     status = plan(&self, destination, err);
     if (status == KPCA_OK) {
+        status = summarize(&self, notes, err);
+    }
+    if (status == KPCA_OK) {
         status = kpca_folder_stage(&self.folder, err);
     }
     if (status == KPCA_OK) {
@@ -155,7 +171,7 @@ kpca_status kpca_write_results(const kpca_destination *destination, const kpca_o
         status = stage_figures(&self, notes, runtime, err);
     }
     if (status == KPCA_OK) {
-        status = stage_summary_and_page(&self, notes, err);
+        status = stage_summary_and_page(&self, err);
     }
     if (status == KPCA_OK) {
         status = kpca_manifest_stage(&self.folder, &self.staying, &self.incoming, err);
@@ -164,5 +180,6 @@ kpca_status kpca_write_results(const kpca_destination *destination, const kpca_o
         status = kpca_folder_commit(&self.folder, &self.outgoing, err);
     }
     kpca_folder_close(&self.folder);
+    json_decref(self.summary);
     return status;
 }
