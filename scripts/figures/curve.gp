@@ -1,40 +1,63 @@
-# The fitted curve over the rows, for a data set with one input.
+# The fitted curve and its interval over the rows, for a data set with one input.
 # Arguments: see style.gpi.
 
 figure = "curve"
 call ARG0[1:strlen(ARG0) - strlen(figure.".gp")]."style.gpi" ARG1 ARG2 ARG3 ARG4
 
 call scripts."sample.gpi" "curve_rows"
+call scripts."panels.gpi" "fitted_curve"
+call scripts."names.gpi" "input" 1
+set xlabel input_given || !labelled ? input : names[1] noenhanced
 
-# A fit that swings far out between the rows is cut off at half the target's range beyond them.
-eval extent(2)
-bottom = low - (high - low) / 2
-top = high + (high - low) / 2
-stats csv("fitted_curve") using (widen(cell(2)), 0) nooutput
-low = most(low, bottom)
-high = least(high, top)
-eval linear_axis("y")
+# The rows and the curve have their target's number in different columns.
+row(j) = targets < 2 || (valid(3) && column(3) == t) ? (valid(j) ? column(j) : NaN) : NaN
+fit_name = mark("best") == 1 ? "fit" : \
+    sprintf("centered fit, {/:Italic d} = %.0f", variant_mark(2, "components"))
+has_interval = labelled && classes == 0
 
-low = high = NaN
-stats [*:*][*:*] csv("fitted_curve") using (widen(cell(1)), 0) nooutput
-eval linear_axis("x")
-
-eval key_below(1)
-if (mark("x_is_date") == 1) {
-    days = (high - low) / 86400
-    set bmargin 7.5
-    set xtics time rotate by 30 right
-    spelling = days > 400 ? "%Y-%m" : days > 4 ? "%Y-%m-%d" : days > 1 ? "%m-%d %H:%M" : "%H:%M:%S"
-    set format x spelling timedate
+if (panels == 1) {
+    eval key_below(1)
+    if (mark("x_is_date") == 1) {
+        set bmargin 7.5
+    }
+} else {
+    unset key
 }
-set xlabel input noenhanced
-set ylabel target noenhanced
 set title sampled
 
 do for [format in formats] {
-    eval page(format, 5, 4.2)
-    plot $sample using (cell(1)):(cell(2)) with points pointtype 7 pointsize dot_size \
-             linecolor rgb "#A0A0A0" title "observed", \
-         csv("fitted_curve") using (cell(1)):(cell(2)) with lines linestyle 2 \
-             title sprintf("centered fit, {/:Italic d} = %.0f", variant_mark(2, "components"))
+    eval open_panels(format, 5, 4.2)
+    do for [panel = 1:panels] {
+        t = panel
+        eval fresh_axes
+
+        # A fit that swings far out between the rows is cut off at half their range beyond them.
+        low = high = NaN
+        stats [*:*][*:*] $sample using (widen(row(2)), 0) nooutput
+        bottom = low - (high - low) / 2
+        top = high + (high - low) / 2
+        stats [*:*][*:*] csv("fitted_curve") \
+            using (widen(cell(2)), widen(cell(3)), widen(cell(4)), 0) nooutput
+        low = most(low, bottom)
+        high = least(high, top)
+        eval linear_axis("y")
+
+        low = high = NaN
+        stats [*:*][*:*] csv("fitted_curve") using (widen(cell(1)), 0) nooutput
+        eval linear_axis("x")
+        if (panels > 1) {
+            eval few_tics("x")
+        }
+        if (mark("x_is_date") == 1) {
+            load scripts."date_axis.gpi"
+        }
+        set ylabel target_name(t) noenhanced
+        plot csv("fitted_curve") using (cell(1)):(cell(3)):(cell(4)) with filledcurves \
+                 fillcolor rgb colour(2) fillstyle transparent solid 0.15 noborder \
+                 title has_interval ? "90% interval" : "", \
+             $sample using (row(1)):(row(2)) with points pointtype 7 pointsize dot_size \
+                 linecolor rgb "#909090" title "observed", \
+             csv("fitted_curve") using (cell(1)):(cell(2)) with lines linestyle 2 title fit_name
+    }
+    unset multiplot
 }

@@ -25,10 +25,10 @@ const char *kpca_fitted_caption(json_t *summary)
            "line, and about 90% of the grey intervals should reach it.";
 }
 
-/* Without bands, the figure only repeats the page's table. */
+/* As bars, the figure only repeats the page's table. */
 const char *kpca_importance_caption(json_t *summary)
 {
-    if (json_array_size(kpca_json_at(kpca_target_figures(summary, 0), "importance_bands")) == 0) {
+    if (!kpca_importance_is_curve(summary)) {
         return NULL;
     }
     return "How much the error rises when an input is shuffled. Neighbours that move together, "

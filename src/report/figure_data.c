@@ -18,7 +18,8 @@ static void write_target_marks(FILE *out, json_t *summary, size_t t)
         "uncentered.rank",         "uncentered.rank_threshold", "uncentered.components",
         "uncentered.loo_error",    "uncentered.noise_sd",       "centered.rank",
         "centered.rank_threshold", "centered.components",       "centered.loo_error",
-        "centered.noise_sd",       "ridge.loo_error",           "gaussian.components"};
+        "centered.noise_sd",       "ridge.loo_error",           "gaussian.components",
+        "gaussian.noise_sd"};
     for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
         char name[64];
         const int dot = (int)strcspn(paths[i], ".");
@@ -49,6 +50,7 @@ bool kpca_write_marks(FILE *out, json_t *summary)
     kpca_csv_mark(out, NULL, "classes", (double)kpca_class_count(summary));
     kpca_csv_mark(out, NULL, "inputs", (double)json_array_size(inputs));
     kpca_csv_mark(out, NULL, "best", kpca_is_best(summary));
+    kpca_csv_mark(out, NULL, "importance_curve", kpca_importance_is_curve(summary));
     kpca_csv_mark(out, NULL, "signal_given", kpca_has(summary, "settings.signal"));
     kpca_csv_mark(out, NULL, "color", kpca_has(summary, "data.color"));
     kpca_csv_mark(out, NULL, "color_levels",

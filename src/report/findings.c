@@ -216,6 +216,14 @@ size_t kpca_rank_inputs(json_t *figures, kpca_ranked_input *leading, size_t most
     return count;
 }
 
+bool kpca_importance_is_curve(json_t *summary)
+{
+    const size_t most_bars = 20;
+    json_t *figures = kpca_target_figures(summary, 0);
+    return json_object_size(kpca_json_at(figures, "importance")) > most_bars &&
+           json_array_size(kpca_json_at(figures, "importance_bands")) > 0;
+}
+
 void kpca_add_input_name(kpca_text *text, kpca_markup markup, const kpca_ranked_input *input)
 {
     void (*add)(kpca_text *, const char *) = markup == KPCA_HTML ? kpca_add_html : kpca_add_visible;

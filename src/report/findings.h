@@ -80,6 +80,9 @@ typedef struct {
  * in all, which may be more than `most`. */
 size_t kpca_rank_inputs(json_t *figures, kpca_ranked_input *leading, size_t most);
 
+/* Whether there are many inputs, in bands, so that their importance is best shown as a curve. */
+bool kpca_importance_is_curve(json_t *summary);
+
 /* "minutes", or "850 to 870 together" */
 void kpca_add_input_name(kpca_text *text, kpca_markup markup, const kpca_ranked_input *input);
 

@@ -29,6 +29,8 @@ static const char STYLE[] =
     "figure { margin: 0; break-inside: avoid }\n"
     "figcaption b { color: #1c2430 }\n"
     "img { width: 100%; max-width: 34rem; height: auto }\n"
+    ".wide { grid-column: 1 / -1 }\n"
+    ".wide img { max-width: 52rem }\n"
     ".warning, .note { border-left: .3rem solid; padding: .5rem .8rem; max-width: none }\n"
     ".warning { border-color: #c2410c; background: #fff3ea }\n"
     ".note { border-color: #8aa4bf; background: #f6f8fb }\n"

@@ -5,6 +5,13 @@
 
 #include <errno.h>
 
+/* Whether a PNG needs the page's whole width. Its own stands in bytes 16 to 19. */
+static bool is_wide(const kpca_text *png)
+{
+    const unsigned char *bytes = (const unsigned char *)png->data;
+    return png->length >= 20 && bytes[18] * 256 + bytes[19] > 1400;
+}
+
 /* Returns the errno value of a figure that is there but cannot be read, or 0. */
 static int add_figures(kpca_text *html, const kpca_figure_output *figures, json_t *summary,
                        const kpca_folder *folder)
@@ -18,7 +25,8 @@ static int add_figures(kpca_text *html, const kpca_figure_output *figures, json_
         const int failure = caption ? kpca_read_file(folder->staging, png.name, &image) : ENOENT;
         if (!failure) {
             kpca_text_add(html, shown++ == 0 ? "<div class=\"figures\">\n" : "");
-            kpca_text_printf(html, "<figure><figcaption><b>%s.</b> ", figure->title);
+            kpca_text_printf(html, "<figure%s><figcaption><b>%s.</b> ",
+                             is_wide(&image) ? " class=\"wide\"" : "", figure->title);
             kpca_html_fill(html, summary, caption);
             kpca_text_printf(html, "</figcaption>\n<img alt=\"%s\" src=\"data:image/png;base64,",
                              figure->title);
