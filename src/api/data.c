@@ -18,16 +18,19 @@ static size_t line_of(const kpca_data *data, size_t row)
 static kpca_status check_shape(const kpca_data *train, const kpca_options *options, kpca_error *err)
 {
     if (!train->x || (train->targets > 0 && !train->y)) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "the data need x, and y if there are targets; one is NULL");
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "the data need x, and y if there are targets; one is NULL");
     }
     if (train->rows < 2 || train->cols < 1) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "there are %zu rows and %zu inputs; give at least 2 rows and 1 input",
                          train->rows, train->cols);
     }
-    if (train->classes > 0 && (train->targets != 1 || train->classes < 2 || train->classes > train->rows)) {
-        return kpca_fail(err, KPCA_ERR_USAGE,
-                         "classes need one target, and from 2 classes to as many as there are rows");
+    if (train->classes > 0 &&
+        (train->targets != 1 || train->classes < 2 || train->classes > train->rows)) {
+        return kpca_fail(
+            err, KPCA_ERR_USAGE,
+            "classes need one target, and from 2 classes to as many as there are rows");
     }
     if (options->kernel == KPCA_KERNEL_PRECOMPUTED && train->rows != train->cols) {
         return kpca_fail(err, KPCA_ERR_INPUT,
@@ -59,8 +62,9 @@ static kpca_status check_task(const kpca_data *train, const kpca_options *option
         return kpca_fail(err, KPCA_ERR_USAGE, "classes have no logarithm; leave `log_target` out");
     }
     if (train->signal && (train->targets != 1 || train->classes > 2 || options->log_target)) {
-        return kpca_fail(err, KPCA_ERR_USAGE,
-                         "`signal` belongs to one target that is fitted as it stands; leave it out");
+        return kpca_fail(
+            err, KPCA_ERR_USAGE,
+            "`signal` belongs to one target that is fitted as it stands; leave it out");
     }
     return KPCA_OK;
 }
@@ -72,11 +76,12 @@ static kpca_status check_inputs(const kpca_data *data, kpca_view x, const kpca_p
         const double *column = kpca_view_column(x, c);
         for (size_t i = 0; i < x.rows; i++) {
             if (isinf(column[i]) || (isnan(column[i]) && !problem->options.impute)) {
-                return kpca_fail(err, KPCA_ERR_INPUT,
-                                 "x holds a NaN or an infinity, at %s %zu in \"%s\"; leave such rows out%s",
-                                 row_word(data), line_of(data, i),
-                                 kpca_input_of_column(problem->columns, c)->name,
-                                 isnan(column[i]) ? ", or fill them with `impute`" : "");
+                return kpca_fail(
+                    err, KPCA_ERR_INPUT,
+                    "x holds a NaN or an infinity, at %s %zu in \"%s\"; leave such rows out%s",
+                    row_word(data), line_of(data, i),
+                    kpca_input_of_column(problem->columns, c)->name,
+                    isnan(column[i]) ? ", or fill them with `impute`" : "");
             }
         }
     }
@@ -91,16 +96,18 @@ static kpca_status check_targets(const kpca_data *data, kpca_view y, const kpca_
         return kpca_fail(err, KPCA_ERR_INPUT, "y holds a NaN or an infinity; leave those rows out");
     }
     if (class_limit > 0 && !kpca_view_holds_indices(y, class_limit)) {
-        return kpca_fail(err, KPCA_ERR_INPUT, "y holds a value that is no class; number the classes from 0");
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "y holds a value that is no class; number the classes from 0");
     }
     for (size_t k = 0; problem->targets.log && k < y.rows * y.cols; k++) {
         const double value = kpca_view_at(y, k % y.rows, k / y.rows);
         if (!(value > 0)) {
-            return kpca_fail(err, KPCA_ERR_INPUT,
-                             "%s %zu has %g in \"%s\", which has no logarithm; add a constant to the "
-                             "target, or leave `log_target` out",
-                             row_word(data), line_of(data, k % y.rows), value,
-                             kpca_target_name(problem->columns, k / y.rows));
+            return kpca_fail(
+                err, KPCA_ERR_INPUT,
+                "%s %zu has %g in \"%s\", which has no logarithm; add a constant to the "
+                "target, or leave `log_target` out",
+                row_word(data), line_of(data, k % y.rows), value,
+                kpca_target_name(problem->columns, k / y.rows));
         }
     }
     return KPCA_OK;
@@ -111,9 +118,11 @@ static kpca_status read_sample(kpca_sample *sample, kpca_arena *arena, const kpc
 {
     const kpca_targets targets = problem->targets;
     const kpca_view x = kpca_read_array(arena, data->x, data->rows, data->cols, data->column_major);
-    const kpca_view y = kpca_read_array(arena, data->y, data->rows, targets.count, data->column_major);
+    const kpca_view y =
+        kpca_read_array(arena, data->y, data->rows, targets.count, data->column_major);
     kpca_matrix coded = kpca_arena_matrix(arena, data->rows, kpca_target_columns(targets));
-    kpca_status status = arena->failed ? kpca_out_of_memory(err) : check_inputs(data, x, problem, err);
+    kpca_status status =
+        arena->failed ? kpca_out_of_memory(err) : check_inputs(data, x, problem, err);
     if (status == KPCA_OK) {
         status = check_targets(data, y, problem, class_limit, err);
     }
@@ -132,11 +141,13 @@ static kpca_status check_training_rows(const kpca_problem *problem, kpca_sample 
         const double size = kpca_rms(kpca_view_column(sample.y, c), n, 0);
         if (!(size < 1e60) || (size > 0 && size < 1e-60)) {
             return kpca_fail(err, KPCA_ERR_INPUT,
-                             "the target's size, %.1g, is outside 1e-60 to 1e60; change its units", size);
+                             "the target's size, %.1g, is outside 1e-60 to 1e60; change its units",
+                             size);
         }
     }
     if (sample.signal && !kpca_view_is_finite(kpca_view_of_vector(sample.signal, n))) {
-        return kpca_fail(err, KPCA_ERR_INPUT, "the signal holds a NaN or an infinity; leave those rows out");
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "the signal holds a NaN or an infinity; leave those rows out");
     }
     const size_t units = sample.groups ? kpca_group_rows(arena, sample.groups, n).count : n;
     if (arena->failed) {
@@ -148,8 +159,9 @@ static kpca_status check_training_rows(const kpca_problem *problem, kpca_sample 
     }
     const size_t most_folds = units - (problem->options.ordered != 0);
     if ((size_t)problem->options.folds > most_folds) {
-        return kpca_fail(err, KPCA_ERR_INPUT, "%zu %s cannot fill %d folds; give `folds` of at most %zu",
-                         units, sample.groups ? "groups" : "rows", problem->options.folds, most_folds);
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%zu %s cannot fill %d folds; give `folds` of at most %zu", units,
+                         sample.groups ? "groups" : "rows", problem->options.folds, most_folds);
     }
     return KPCA_OK;
 }
@@ -188,8 +200,9 @@ static kpca_status take_test_rows(kpca_study *study, const kpca_data *test, kpca
         return kpca_fail(err, KPCA_ERR_USAGE, "the test rows need x and y; one is NULL");
     }
     if (test->cols != problem->sample.x.cols) {
-        return kpca_fail(err, KPCA_ERR_INPUT, "the test rows have %zu columns; give the training rows' %zu",
-                         test->cols, problem->sample.x.cols);
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "the test rows have %zu columns; give the training rows' %zu", test->cols,
+                         problem->sample.x.cols);
     }
     study->test_lines = test->lines;
     return read_sample(&study->test, &study->arena, test, problem, classes + (classes > 0), err);
@@ -201,7 +214,8 @@ kpca_status kpca_take_data(kpca_study *study, kpca_columns *columns, const kpca_
     kpca_problem *problem = &study->problem;
     *columns = (kpca_columns){0};
     problem->columns = columns;
-    problem->targets = (kpca_targets){train->targets, train->classes, problem->options.log_target != 0};
+    problem->targets =
+        (kpca_targets){train->targets, train->classes, problem->options.log_target != 0};
     kpca_status status = check_task(train, &problem->options, err);
     if (status == KPCA_OK) {
         status = check_shape(train, &problem->options, err);

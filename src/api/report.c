@@ -20,7 +20,8 @@ kpca_status kpca_report_of(kpca_report **report, const kpca_study *study,
                            const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_report *made = kpca_alloc(1, sizeof *made);
-    kpca_status status = made ? kpca_judge_study(study, &made->notes, err) : kpca_out_of_memory(err);
+    kpca_status status =
+        made ? kpca_judge_study(study, &made->notes, err) : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
         status = kpca_tabulate(&made->tables, study, runtime, err);
     }

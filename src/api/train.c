@@ -42,8 +42,8 @@ kpca_status kpca_options_check(const kpca_options *options, kpca_error *err)
 static kpca_status read_data(kpca_data *data, const kpca_data *given, kpca_error *err)
 {
     *data = (kpca_data){0};
-    return given ? kpca_read_struct(data, sizeof *data, KPCA_SIZE_THROUGH(kpca_data, metadata), given,
-                                    "kpca_data", err)
+    return given ? kpca_read_struct(data, sizeof *data, KPCA_SIZE_THROUGH(kpca_data, metadata),
+                                    given, "kpca_data", err)
                  : KPCA_OK;
 }
 
@@ -118,7 +118,8 @@ static kpca_status run(call given, const kpca_options *options, kpca_depth depth
         *given.report = NULL;
     }
     if (!given.train || !(depth == KPCA_IN_FULL ? (void *)given.report : (void *)given.model)) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "the data or the place for the result is NULL; give both");
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "the data or the place for the result is NULL; give both");
     }
     kpca_study study = {.depth = depth};
     kpca_options *settings = &study.problem.options;
@@ -158,6 +159,7 @@ kpca_status kpca_analyze(const kpca_data *train, const kpca_data *test, const kp
 kpca_status kpca_fit(const double *x, size_t rows, size_t cols, const double *y,
                      const kpca_options *options, kpca_model **model, kpca_error *err)
 {
-    const kpca_data data = {.size = sizeof data, .x = x, .rows = rows, .cols = cols, .y = y, .targets = 1};
+    const kpca_data data = {
+        .size = sizeof data, .x = x, .rows = rows, .cols = cols, .y = y, .targets = 1};
     return kpca_train(&data, NULL, options, model, NULL, err);
 }

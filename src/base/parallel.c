@@ -39,6 +39,7 @@ static kpca_status run_task(const parallel_loop *loop, size_t worker, size_t i, 
     const double count = (double)loop->count;
     kpca_runtime inner = kpca_runtime_part(loop->runtime, (double)i / count, (double)next / count);
     inner.threads = loop->workers > 1 ? 1 : inner.threads;
+    inner.inside_task = true;
     inner.progress = worker == 0 ? inner.progress : NULL;
 
     const size_t first = (size_t)((uint64_t)i * loop->items / loop->count);

@@ -13,8 +13,9 @@ typedef struct {
     kpca_progress_fn progress; /* May be NULL. */
     void *listener;
     const char *stage;
-    double from, to; /* The part of the stage that this work fills. */
-    kpca_call *call; /* What all copies of this runtime share; NULL unless it was begun. */
+    double from, to;  /* The part of the stage that this work fills. */
+    bool inside_task; /* Then the loop's stage stands for all the stages within. */
+    kpca_call *call;  /* What all copies of this runtime share; NULL unless it was begun. */
 } kpca_runtime;
 
 /* Every public function that computes brackets its work with these two, on one thread:

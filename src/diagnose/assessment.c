@@ -24,7 +24,8 @@ const char *kpca_error_source_name(kpca_error_source source)
     return names[source];
 }
 
-kpca_errors kpca_errors_of(const kpca_model *model, kpca_view y, kpca_view predictions, size_t target)
+kpca_errors kpca_errors_of(const kpca_model *model, kpca_view y, kpca_view predictions,
+                           size_t target)
 {
     if (predictions.rows == 0) {
         return kpca_no_errors();
@@ -125,7 +126,8 @@ static size_t affordable_folds(const kpca_assessment_request *request, size_t un
     return units <= 30 ? units : 20;
 }
 
-/* Replaces the measurement by refits, where they were asked for or the formula cannot be trusted. */
+/* Replaces the measurement by refits, where they were asked for or the formula cannot be trusted.
+ */
 static kpca_status refit_if_needed(kpca_assessment *assessment,
                                    const kpca_assessment_request *request,
                                    const kpca_runtime *runtime, kpca_error *err)
@@ -140,8 +142,8 @@ static kpca_status refit_if_needed(kpca_assessment *assessment,
     if (asked == 0 && !flatters && !formula_fails(request, measurement)) {
         return kpca_arena_status(&assessment->arena, err);
     }
-    const kpca_folds folds = kpca_random_folds(&assessment->arena, problem, units,
-                                               asked ? asked : affordable_folds(request, unit_count));
+    const kpca_folds folds = kpca_random_folds(
+        &assessment->arena, problem, units, asked ? asked : affordable_folds(request, unit_count));
     kpca_measurement_free(measurement);
     *measurement = (kpca_measurement){.source = units && !asked ? KPCA_BY_GROUPS : KPCA_BY_FOLDS,
                                       .units = units,
@@ -188,8 +190,9 @@ static kpca_status measure_forward(kpca_assessment *assessment,
     const kpca_status status = assessment->arena.failed
                                    ? kpca_out_of_memory(err)
                                    : kpca_measure_by_folds(&forward, folds, request, runtime, err);
-    assessment->order_matters = status == KPCA_OK && !declared &&
-                                error_ratio(problem, &assessment->measurement, &forward) > forward_ratio;
+    assessment->order_matters =
+        status == KPCA_OK && !declared &&
+        error_ratio(problem, &assessment->measurement, &forward) > forward_ratio;
     if (assessment->order_matters) {
         find_errors(assessment, request);
         for (size_t t = 0; t < problem->targets.count; t++) {
@@ -220,7 +223,8 @@ kpca_status kpca_assess(kpca_assessment *assessment, const kpca_assessment_reque
 
     const kpca_runtime stage = kpca_runtime_stage(runtime, "measuring the error");
     kpca_status status = kpca_arena_status(&assessment->arena, err);
-    if (status == KPCA_OK && (!request->fitted->groups_too_large || kpca_has_leaves(request->fitted))) {
+    if (status == KPCA_OK &&
+        (!request->fitted->groups_too_large || kpca_has_leaves(request->fitted))) {
         status = kpca_measure_by_formula(&assessment->measurement, request, &stage, err);
     }
     if (status == KPCA_OK && !groups && request->twins.groups) {

@@ -1,5 +1,5 @@
-/* The error to expect on new rows. It is leave-one-out where that is sound, and otherwise comes from
- * leaving out groups, from folds, or from predicting forward in time. */
+/* The error to expect on new rows. It is leave-one-out where that is sound, and otherwise comes
+ * from leaving out groups, from folds, or from predicting forward in time. */
 #ifndef KPCA_DIAGNOSE_ASSESSMENT_H
 #define KPCA_DIAGNOSE_ASSESSMENT_H
 
@@ -44,7 +44,7 @@ typedef struct {
     kpca_measurement measurement;
     kpca_errors *errors; /* The model's, for each target. */
     bool twins_matter;
-    bool order_matters;     /* Without having been declared. */
+    bool order_matters;       /* Without having been declared. */
     double *errors_at_random; /* Then: each target's headline error before time was considered. */
     kpca_arena arena;
 } kpca_assessment;

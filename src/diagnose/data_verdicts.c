@@ -21,13 +21,14 @@ static void judge_signal(const kpca_judge *judge)
     const kpca_signal_verdict *signal = &study->signal[judge->target];
     const bool one_kernel = study->candidate.parameters == 0;
     if (!signal->found) {
-        kpca_note_on_target(judge, KPCA_WARNING, "no_signal",
-                            "no signal found: shuffled targets are fitted as well as the real one "
-                            "(p = %.2g), so the components chosen mean nothing; check the target, or "
-                            "try %s",
-                            signal->p_value,
-                            one_kernel ? "another kernel, an automatic width or more rows"
-                                       : "other inputs or more rows");
+        kpca_note_on_target(
+            judge, KPCA_WARNING, "no_signal",
+            "no signal found: shuffled targets are fitted as well as the real one "
+            "(p = %.2g), so the components chosen mean nothing; check the target, or "
+            "try %s",
+            signal->p_value,
+            one_kernel ? "another kernel, an automatic width or more rows"
+                       : "other inputs or more rows");
     }
 }
 
@@ -65,7 +66,8 @@ static void judge_order(const kpca_judge *judge)
 {
     const kpca_study *study = judge->study;
     const kpca_assessment *assessment = &study->assessment;
-    const double forward = kpca_headline_error(study->problem.targets, assessment->errors[judge->target]);
+    const double forward =
+        kpca_headline_error(study->problem.targets, assessment->errors[judge->target]);
     if (assessment->order_matters && forward > assessment->errors_at_random[judge->target]) {
         kpca_note_on_target(
             judge, KPCA_WARNING, "ordered_rows",
@@ -90,11 +92,11 @@ static wild_value find_wild_value(const double *column, size_t n, double *scratc
     size_t present = 0;
     for (size_t i = 0; i < n; i++) {
         scratch[present] = column[i];
-        present += !isnan(column[i]);
+        present += isnan(column[i]) ? 0 : 1;
     }
     wild_value wild = {0};
-    if (present < OUTLIER_ROWS ||
-        kpca_select(scratch, present, present / 8) == kpca_select(scratch, present, 7 * present / 8)) {
+    if (present < OUTLIER_ROWS || kpca_select(scratch, present, present / 8) ==
+                                      kpca_select(scratch, present, 7 * present / 8)) {
         return wild;
     }
     const size_t trimmed = 1 + (present + 75) / 100;
@@ -102,7 +104,8 @@ static wild_value find_wild_value(const double *column, size_t n, double *scratc
     wild.high = kpca_select(scratch, present, present - 1 - trimmed);
     const double usual_excess = 5 + 200 / (double)present;
     for (size_t i = 0; wild.high > wild.low && i < n; i++) {
-        const double excess = fmax(column[i] - wild.high, wild.low - column[i]) / (wild.high - wild.low);
+        const double excess =
+            fmax(column[i] - wild.high, wild.low - column[i]) / (wild.high - wild.low);
         if (excess > fmax(usual_excess, wild.excess)) {
             wild.row = i;
             wild.excess = excess;
@@ -139,17 +142,18 @@ static kpca_status judge_outliers(const kpca_study *study, kpca_notes *notes, kp
     const kpca_targets units = is_input ? (kpca_targets){0} : problem->targets;
     const double value = is_input ? kpca_view_at(x, wildest.row, where)
                                   : kpca_view_at(problem->sample.y, wildest.row, where - x.cols);
-    kpca_notes_add(notes, KPCA_WARNING, "outlier",
-                   "%s %zu has %.6g in \"%s\", far from the usual %.4g to %.4g%s. One such value can "
-                   "spoil the fit; correct it or remove the row%s",
-                   row_word(study->lines), kpca_study_line(study, wildest.row),
-                   kpca_decode_prediction(units, value, 1),
-                   is_input ? kpca_input_of_column(problem->columns, where)->name
-                            : kpca_target_name(problem->columns, where - x.cols),
-                   kpca_decode_prediction(units, wildest.low, 1),
-                   kpca_decode_prediction(units, wildest.high, 1),
-                   columns > 1 ? ", and other columns have such values too" : "",
-                   is_input || units.log ? "" : ", or try `log_target` if the target is skewed");
+    kpca_notes_add(
+        notes, KPCA_WARNING, "outlier",
+        "%s %zu has %.6g in \"%s\", far from the usual %.4g to %.4g%s. One such value can "
+        "spoil the fit; correct it or remove the row%s",
+        row_word(study->lines), kpca_study_line(study, wildest.row),
+        kpca_decode_prediction(units, value, 1),
+        is_input ? kpca_input_of_column(problem->columns, where)->name
+                 : kpca_target_name(problem->columns, where - x.cols),
+        kpca_decode_prediction(units, wildest.low, 1),
+        kpca_decode_prediction(units, wildest.high, 1),
+        columns > 1 ? ", and other columns have such values too" : "",
+        is_input || units.log ? "" : ", or try `log_target` if the target is skewed");
     return KPCA_OK;
 }
 
@@ -174,13 +178,13 @@ static void judge_classes(const kpca_study *study, kpca_notes *notes)
         }
         if (3 * rows * targets.classes < y.rows && found < least_recall * tried) {
             least_recall = found / tried;
-            kpca_notes_add(notes, KPCA_WARNING, "imbalanced_classes",
-                           "only %zu of %zu rows are \"%s\", and the model finds %.0f%% of them (its "
-                           "recall). The error rate, %.1f%%, says little: always naming the commonest "
-                           "class gives %.1f%%; judge by recall, and rank rows by their probabilities",
-                           rows, y.rows, kpca_class_label(study->problem.columns, k),
-                           100 * least_recall, 100 * study->assessment.errors[0].error_rate,
-                           100 * kpca_error_of_mean(study, 0));
+            kpca_notes_add(
+                notes, KPCA_WARNING, "imbalanced_classes",
+                "only %zu of %zu rows are \"%s\", and the model finds %.0f%% of them (its "
+                "recall). The error rate, %.1f%%, says little: always naming the commonest "
+                "class gives %.1f%%; judge by recall, and rank rows by their probabilities",
+                rows, y.rows, kpca_class_label(study->problem.columns, k), 100 * least_recall,
+                100 * study->assessment.errors[0].error_rate, 100 * kpca_error_of_mean(study, 0));
         }
     }
 }
@@ -233,7 +237,8 @@ static void judge_test_rows(const kpca_study *study, kpca_notes *notes)
     size_t first = 0;
     size_t column = 0;
     for (size_t i = study->test.x.rows; i-- > 0;) {
-        const size_t outside = kpca_find_outside(&model->map, model->training_rows, study->test.x, i);
+        const size_t outside =
+            kpca_find_outside(&model->map, model->training_rows, study->test.x, i);
         if (outside != SIZE_MAX) {
             count++;
             first = i;
@@ -242,12 +247,13 @@ static void judge_test_rows(const kpca_study *study, kpca_notes *notes)
     }
     /* One row in a few hundred is what long tails give. */
     if (200 * count > study->test.x.rows) {
-        kpca_notes_add(notes, KPCA_WARNING, "outside_training",
-                       "%zu of %zu test rows lie far outside the training data, the first at %s %zu "
-                       "in \"%s\"; their predictions are guesses, so train on rows like them",
-                       count, study->test.x.rows, row_word(study->test_lines),
-                       study->test_lines ? study->test_lines[first] : first,
-                       kpca_input_of_column(study->problem.columns, column)->name);
+        kpca_notes_add(
+            notes, KPCA_WARNING, "outside_training",
+            "%zu of %zu test rows lie far outside the training data, the first at %s %zu "
+            "in \"%s\"; their predictions are guesses, so train on rows like them",
+            count, study->test.x.rows, row_word(study->test_lines),
+            study->test_lines ? study->test_lines[first] : first,
+            kpca_input_of_column(study->problem.columns, column)->name);
     }
 }
 

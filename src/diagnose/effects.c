@@ -61,7 +61,8 @@ static void set_input(kpca_matrix *x, const kpca_input_span *input, double value
 {
     for (size_t c = 0; c < input->width; c++) {
         kpca_set_constant(kpca_column(x, input->first + c), x->rows,
-                          input->kind == KPCA_INPUT_CATEGORY ? (double)((double)c == value) : value);
+                          input->kind == KPCA_INPUT_CATEGORY ? (double)((double)c == value)
+                                                             : value);
     }
 }
 
@@ -82,16 +83,18 @@ static void average_predictions(const kpca_effect *effect, size_t point, const k
 }
 
 kpca_status kpca_find_effect(kpca_effect *effect, kpca_arena *arena, const kpca_model *model,
-                             const kpca_problem *problem, size_t target, const kpca_runtime *runtime,
-                             kpca_error *err)
+                             const kpca_problem *problem, size_t target,
+                             const kpca_runtime *runtime, kpca_error *err)
 {
     const kpca_input_span *input = &problem->columns->inputs[effect->input];
     const kpca_view all = problem->sample.x;
     const size_t outputs = kpca_max(model->targets.classes, 1);
     kpca_arena scratch = {0};
     const kpca_row_list listed = {kpca_arena_range(&scratch, all.rows), all.rows};
-    const kpca_row_list many = kpca_draw_rows(&scratch, listed, QUANTILE_ROWS, problem->options.seed);
-    const kpca_row_list few = kpca_draw_rows(&scratch, listed, BACKGROUND_ROWS, problem->options.seed);
+    const kpca_row_list many =
+        kpca_draw_rows(&scratch, listed, QUANTILE_ROWS, problem->options.seed);
+    const kpca_row_list few =
+        kpca_draw_rows(&scratch, listed, BACKGROUND_ROWS, problem->options.seed);
     const kpca_matrix values =
         kpca_arena_gather(&scratch, kpca_view_cols(all, input->first, 1), many.rows, many.count);
     kpca_matrix x = kpca_arena_gather(&scratch, all, few.rows, few.count);

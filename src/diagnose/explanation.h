@@ -4,8 +4,8 @@
 
 #include "diagnose/folds.h"
 
-/* A band is a run of neighbouring inputs that are shuffled together, because each could stand in for
- * the others. Most bands are single inputs. */
+/* A band is a run of neighbouring inputs that are shuffled together, because each could stand in
+ * for the others. Most bands are single inputs. */
 typedef struct {
     size_t bands;
     size_t *starts;   /* Band b is the inputs starts[b] to starts[b + 1] - 1. */
@@ -19,8 +19,8 @@ typedef struct {
     const size_t *units;
 } kpca_importance_request;
 
-/* Refits without some rows, and shuffles each band among those. The caller frees the arena, whatever
- * the outcome (importance.c). */
+/* Refits without some rows, and shuffles each band among those. The caller frees the arena,
+ * whatever the outcome (importance.c). */
 kpca_status kpca_measure_importance(kpca_importance *importance,
                                     const kpca_importance_request *request,
                                     const kpca_runtime *runtime, kpca_error *err);
@@ -34,7 +34,7 @@ enum {
 typedef struct {
     size_t input, points;
     double x[KPCA_EFFECT_POINTS]; /* For a category, the level's number. */
-    kpca_matrix means;            /* A column for each class's probability, or one for the target. */
+    kpca_matrix means; /* A column for each class's probability, or one for the target. */
 } kpca_effect;
 
 /* Lists the inputs that matter most to a target, leaving out long bands, where moving one input
@@ -44,7 +44,7 @@ size_t kpca_leading_inputs(const kpca_importance *importance, size_t target,
 
 /* For effect->input. The means live in the arena. */
 kpca_status kpca_find_effect(kpca_effect *effect, kpca_arena *arena, const kpca_model *model,
-                             const kpca_problem *problem, size_t target, const kpca_runtime *runtime,
-                             kpca_error *err);
+                             const kpca_problem *problem, size_t target,
+                             const kpca_runtime *runtime, kpca_error *err);
 
 #endif

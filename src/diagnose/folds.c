@@ -96,8 +96,9 @@ static kpca_status fit_fold(kpca_refit *refit, const kpca_fold_plan *plan, const
         return KPCA_ERR_INPUT;
     }
     kpca_status status =
-        plan->chosen ? kpca_candidate_reuse(candidate, plan->chosen, problem, task->runtime, task->err)
-                     : kpca_candidate_start(candidate, problem, task->runtime, task->err);
+        plan->chosen
+            ? kpca_candidate_reuse(candidate, plan->chosen, problem, task->runtime, task->err)
+            : kpca_candidate_start(candidate, problem, task->runtime, task->err);
     if (status == KPCA_OK && !plan->chosen) {
         status = kpca_candidate_choose(candidate, problem, false, task->runtime, task->err);
     }

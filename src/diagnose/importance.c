@@ -7,7 +7,7 @@
 
 enum {
     FOLDS = 5,
-    HELD_ROWS = 300, /* Folds are added until they hold so many. */
+    HELD_ROWS = 300,    /* Folds are added until they hold so many. */
     PREDICTIONS = 1000, /* For each band; few rows are shuffled several times. */
     MOST_REPEATS = 20,
     LEARNED_ROWS = 2000,
@@ -27,7 +27,8 @@ static void find_bands(kpca_importance *importance, const kpca_problem *problem,
     const kpca_input_span *inputs = problem->columns->inputs;
     const size_t count = problem->columns->input_count;
     const double cost = PREDICTIONS * (double)kpca_min(x.rows, LEARNED_ROWS) * (double)x.cols;
-    const size_t affordable = (size_t)fmax(FEWEST_BANDS, fmin(MOST_BANDS, affordable_products / cost));
+    const size_t affordable =
+        (size_t)fmax(FEWEST_BANDS, fmin(MOST_BANDS, affordable_products / cost));
     const size_t shortest = kpca_blocks(count, affordable);
     const size_t longest = kpca_max(kpca_max(4, shortest), kpca_blocks(count, FEWEST_BANDS));
     for (size_t first = 0; first < count;) {
@@ -35,7 +36,8 @@ static void find_bands(kpca_importance *importance, const kpca_problem *problem,
         while (end < kpca_min(first + longest, count) && inputs[first].kind == KPCA_INPUT_NUMBER &&
                inputs[end].kind == KPCA_INPUT_NUMBER &&
                fabs(kpca_correlation(kpca_view_column(x, inputs[first].first),
-                                     kpca_view_column(x, inputs[end].first), x.rows)) >= correlated) {
+                                     kpca_view_column(x, inputs[end].first), x.rows)) >=
+                   correlated) {
             end++;
         }
         importance->starts[++importance->bands] = end;
@@ -61,11 +63,13 @@ static kpca_status add_losses(const shuffle_job *job, const kpca_refit *refit, k
     const kpca_status status =
         kpca_model_predict(model, rows.x, task->runtime, &predictions, NULL, task->err);
     for (size_t t = 0; status == KPCA_OK && t < targets.count; t++) {
-        const kpca_errors errors = kpca_measure_errors(
-            targets, kpca_columns_of_target(targets, rows.y, t),
-            kpca_columns_of_target(targets, kpca_view_of(&predictions), t), model->mean_factors.data[t]);
+        const kpca_errors errors =
+            kpca_measure_errors(targets, kpca_columns_of_target(targets, rows.y, t),
+                                kpca_columns_of_target(targets, kpca_view_of(&predictions), t),
+                                model->mean_factors.data[t]);
         kpca_column(&job->losses, refit->fold)[t * (job->importance->bands + 1) + band] =
-            (double)rows.x.rows * (targets.classes > 0 ? errors.error_rate : errors.rmse * errors.rmse);
+            (double)rows.x.rows *
+            (targets.classes > 0 ? errors.error_rate : errors.rmse * errors.rmse);
     }
     kpca_matrix_free(&predictions);
     return status;
@@ -146,11 +150,15 @@ kpca_status kpca_measure_importance(kpca_importance *importance,
     shuffle_job job = {.importance = importance,
                        .problem = problem,
                        .rows_per_fold = PREDICTIONS / folds.count,
-                       .losses = kpca_arena_matrix(arena, targets * (importance->bands + 1), folds.count),
+                       .losses =
+                           kpca_arena_matrix(arena, targets * (importance->bands + 1), folds.count),
                        .rows = kpca_arena_doubles(arena, folds.count)};
     importance->rise = kpca_arena_matrix(arena, importance->bands, targets);
-    const kpca_fold_plan plan = {
-        .problem = problem, .chosen = request->chosen, .folds = folds, .visit = shuffle_fold, .state = &job};
+    const kpca_fold_plan plan = {.problem = problem,
+                                 .chosen = request->chosen,
+                                 .folds = folds,
+                                 .visit = shuffle_fold,
+                                 .state = &job};
     const kpca_status status =
         arena->failed ? kpca_out_of_memory(err) : kpca_visit_folds(plan, runtime, err);
     if (status == KPCA_OK) {

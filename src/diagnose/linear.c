@@ -52,8 +52,8 @@ kpca_status kpca_fit_linear(kpca_regressor *linear, const kpca_problem *problem,
         status = kpca_pipeline_run(&pipeline, &request, runtime, err);
     }
     if (status == KPCA_OK) {
-        status =
-            kpca_regressor_of(linear, &candidate.map, result, KPCA_ESTIMATOR_TRUNCATE, runtime, err);
+        status = kpca_regressor_of(linear, &candidate.map, result, KPCA_ESTIMATOR_TRUNCATE, runtime,
+                                   err);
     }
     const bool undefined = status == KPCA_OK && isnan(linear->targets[0].criterion);
     const double largest = undefined ? result->spectrum.eigenvalues[0] : 0;

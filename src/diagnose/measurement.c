@@ -54,8 +54,8 @@ kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
     if (kpca_has_leaves(fitted)) {
         const kpca_leaf_fit *leaves = &fitted->leaves;
         status = kpca_matrix_copy(
-            predictions, kpca_view_of(measurement->units ? &leaves->group_left_out : &leaves->left_out),
-            err);
+            predictions,
+            kpca_view_of(measurement->units ? &leaves->group_left_out : &leaves->left_out), err);
     } else {
         const kpca_model *model = &fitted->regressor.model;
         const kpca_variant_result *result = &fitted->pipeline.variants[model->variant];
@@ -137,7 +137,8 @@ kpca_status kpca_measure_by_folds(kpca_measurement *measurement, kpca_folds fold
 {
     const kpca_problem *problem = request->problem;
     const kpca_view y = problem->sample.y;
-    const bool rivals = request->with_rivals && problem->options.estimator == KPCA_ESTIMATOR_TRUNCATE;
+    const bool rivals =
+        request->with_rivals && problem->options.estimator == KPCA_ESTIMATOR_TRUNCATE;
     kpca_status status = KPCA_OK;
     for (size_t m = 0; status == KPCA_OK && m < (rivals ? KPCA_MEASURED : KPCA_OF_RIDGE); m++) {
         kpca_matrix *predictions = &measurement->predictions[m];

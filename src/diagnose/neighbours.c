@@ -142,7 +142,8 @@ static kpca_status search_cell(const gap_search *search, size_t cell, size_t fir
         if (tabulated) {
             kpca_view_gather_to(kpca_view_cols(search->squares, rows[i], 1), rows, count, squares);
         } else {
-            kpca_vector_path_in_use()->squared_distances(kpca_view_of(&x), x.data + i, count, squares);
+            kpca_vector_path_in_use()->squared_distances(kpca_view_of(&x), x.data + i, count,
+                                                         squares);
         }
         squares[i] = INFINITY;
         search->gaps[rows[i]] = find_gap(squares, rows, count, rows[i], search->most);

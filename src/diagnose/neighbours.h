@@ -11,12 +11,13 @@ enum {
 };
 
 typedef struct {
-    double ratio;     /* The distance after the gap over the one before; 0 if there is no gap. */
-    size_t size;      /* The rows before the gap, with the row itself. */
-    size_t first;     /* The lowest of them. */
-    size_t nearest;   /* The nearest row, */
-    size_t outsider;  /* and the nearest after the gap. */
-    double dimension; /* How fast the rows after the gap multiply with the distance; NaN if unknown. */
+    double ratio;    /* The distance after the gap over the one before; 0 if there is no gap. */
+    size_t size;     /* The rows before the gap, with the row itself. */
+    size_t first;    /* The lowest of them. */
+    size_t nearest;  /* The nearest row, */
+    size_t outsider; /* and the nearest after the gap. */
+    double
+        dimension; /* How fast the rows after the gap multiply with the distance; NaN if unknown. */
 } kpca_gap;
 
 /* Among the listed rows of x, which all differ; it reorders the list. `gaps` is indexed by the row.

@@ -32,8 +32,9 @@ static kpca_status fit_ridge_at_own_width(kpca_study *study, const kpca_runtime 
     kpca_status status = kpca_run_with_groups(&pipeline, request, &too_large, &stage, err);
     if (status == KPCA_OK) {
         ridge->fit = &ridge->owned_fit;
-        status = kpca_regressor_of(&ridge->owned_fit, &candidate->map,
-                                   &pipeline.variants[KPCA_CENTERED], KPCA_ESTIMATOR_RIDGE, &stage, err);
+        status =
+            kpca_regressor_of(&ridge->owned_fit, &candidate->map, &pipeline.variants[KPCA_CENTERED],
+                              KPCA_ESTIMATOR_RIDGE, &stage, err);
     }
     kpca_pipeline_free(&pipeline);
     return status;
@@ -80,7 +81,8 @@ static kpca_status fit_gaussian(kpca_study *study, const kpca_runtime *runtime, 
     return status;
 }
 
-kpca_status kpca_fit_separate_rivals(kpca_study *study, const kpca_runtime *runtime, kpca_error *err)
+kpca_status kpca_fit_separate_rivals(kpca_study *study, const kpca_runtime *runtime,
+                                     kpca_error *err)
 {
     if (!is_compared(study)) {
         return KPCA_OK;
@@ -110,11 +112,13 @@ static kpca_status share_decomposition(kpca_study *study, kpca_rival *rival, kpc
         return KPCA_OK;
     }
     rival->fit = &rival->owned_fit;
-    return kpca_regressor_of(&rival->owned_fit, &study->candidate.map, result, estimator, runtime, err);
+    return kpca_regressor_of(&rival->owned_fit, &study->candidate.map, result, estimator, runtime,
+                             err);
 }
 
 /* The model itself goes first, since one of the others is the same fit. */
-static kpca_status predict_test_rows(kpca_study *study, const kpca_runtime *runtime, kpca_error *err)
+static kpca_status predict_test_rows(kpca_study *study, const kpca_runtime *runtime,
+                                     kpca_error *err)
 {
     const kpca_rival *own = &study->rivals[KPCA_RIVAL_OWN];
     const kpca_runtime stage = kpca_runtime_stage(runtime, "predicting the test rows");
@@ -124,8 +128,8 @@ static kpca_status predict_test_rows(kpca_study *study, const kpca_runtime *runt
         if (rival != own && rival->fit == own->fit) {
             rival->test = own->test;
         } else if (rival->fit) {
-            status = kpca_model_predict(&rival->fit->model, study->test.x, &stage, &rival->owned_test,
-                                        NULL, err);
+            status = kpca_model_predict(&rival->fit->model, study->test.x, &stage,
+                                        &rival->owned_test, NULL, err);
             rival->test = kpca_view_of(&rival->owned_test);
         }
     }
@@ -154,13 +158,13 @@ static kpca_status measure_mean(kpca_study *study, kpca_error *err)
     for (size_t t = 0; status == KPCA_OK && t < targets.count; t++) {
         const kpca_view coded = kpca_columns_of_target(targets, y, t);
         const kpca_view means = kpca_columns_of_target(targets, kpca_view_of(&left_out), t);
-        study->mean[t] = (kpca_mean_baseline){errors_of_mean(targets, coded, means).rmse,
-                                              kpca_no_errors()};
+        study->mean[t] =
+            (kpca_mean_baseline){errors_of_mean(targets, coded, means).rmse, kpca_no_errors()};
         if (for_test.rows > 0) {
-            study->mean[t].test = kpca_measure_errors(
-                targets, kpca_columns_of_target(targets, study->test.y, t),
-                kpca_columns_of_target(targets, kpca_view_of(&for_test), t),
-                kpca_mean_factor(targets, coded, means));
+            study->mean[t].test =
+                kpca_measure_errors(targets, kpca_columns_of_target(targets, study->test.y, t),
+                                    kpca_columns_of_target(targets, kpca_view_of(&for_test), t),
+                                    kpca_mean_factor(targets, coded, means));
         }
     }
     kpca_matrix_free(&left_out);
@@ -175,8 +179,8 @@ kpca_status kpca_compare_rivals(kpca_study *study, const kpca_runtime *runtime, 
     }
     study->rivals[KPCA_RIVAL_OWN].fit = &study->fitted.regressor;
     kpca_status status =
-        share_decomposition(study, &study->rivals[KPCA_RIVAL_RIDGE], kpca_study_model(study)->variant,
-                            KPCA_ESTIMATOR_RIDGE, runtime, err);
+        share_decomposition(study, &study->rivals[KPCA_RIVAL_RIDGE],
+                            kpca_study_model(study)->variant, KPCA_ESTIMATOR_RIDGE, runtime, err);
     for (kpca_variant v = 0; status == KPCA_OK && v < KPCA_VARIANTS; v++) {
         status =
             share_decomposition(study, &study->rivals[v], v, KPCA_ESTIMATOR_TRUNCATE, runtime, err);
@@ -211,7 +215,8 @@ double kpca_error_of_mean(const kpca_study *study, size_t target)
     return (1 - largest) / 2;
 }
 
-void kpca_count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted, size_t *counts)
+void kpca_count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted,
+                          size_t *counts)
 {
     for (size_t i = 0; i < predicted.rows; i++) {
         const size_t class = kpca_coded_class(targets, coded, i);

@@ -24,7 +24,8 @@ typedef struct {
 } row_work;
 
 /* Row k of one target's columns: in the target's units, or a class number. */
-static double decode(const kpca_model *model, kpca_view coded, size_t target, size_t k, bool predicted)
+static double decode(const kpca_model *model, kpca_view coded, size_t target, size_t k,
+                     bool predicted)
 {
     const kpca_view own = kpca_columns_of_target(model->targets, coded, target);
     if (model->targets.classes > 0) {
@@ -35,7 +36,8 @@ static double decode(const kpca_model *model, kpca_view coded, size_t target, si
 }
 
 /* The same, but two classes keep their scores, which are -1 and +1 for the target itself. */
-static double show(const kpca_model *model, kpca_view coded, size_t target, size_t k, bool predicted)
+static double show(const kpca_model *model, kpca_view coded, size_t target, size_t k,
+                   bool predicted)
 {
     return model->targets.classes == 2 ? coded.data[k] : decode(model, coded, target, k, predicted);
 }
@@ -47,7 +49,8 @@ static kpca_status fit_by_formula(row_work *work, kpca_matrix fit, kpca_matrix l
     const kpca_variant_result *result = kpca_study_result(work->study);
     const kpca_view y = result->projected.y;
     const kpca_grouping singles = kpca_group_rows(&work->arena, NULL, work->n);
-    const kpca_setting *settings = result->choices[kpca_study_model(work->study)->estimator].settings;
+    const kpca_setting *settings =
+        result->choices[kpca_study_model(work->study)->estimator].settings;
     const kpca_status status = work->arena.failed
                                    ? kpca_out_of_memory(err)
                                    : kpca_predict_left_out(&result->projected, settings, &singles,
@@ -56,7 +59,8 @@ static kpca_status fit_by_formula(row_work *work, kpca_matrix fit, kpca_matrix l
         const double *h = kpca_column(&leverages, c / kpca_target_width(result->projected.targets));
         for (size_t k = 0; k < y.rows; k++) {
             const double residual = kpca_view_at(y, k, c) - kpca_column(&left_out, c)[k];
-            kpca_column(&fit, c)[k] = kpca_view_at(y, k, c) - (isnan(residual) ? 0 : (1 - h[k]) * residual);
+            kpca_column(&fit, c)[k] =
+                kpca_view_at(y, k, c) - (isnan(residual) ? 0 : (1 - h[k]) * residual);
         }
     }
     return status;
@@ -78,8 +82,9 @@ static kpca_status add_fitted(row_work *work, kpca_error *err)
         left_out = kpca_arena_matrix(&work->arena, work->n, y.cols);
         status = fit_by_formula(work, fit, left_out, leverages, err);
     }
-    kpca_table_writer table = kpca_new_table(work->tables, "fitted", "line,target,fit,loo_residual,leverage",
-                                             work->n * targets, targets);
+    kpca_table_writer table =
+        kpca_new_table(work->tables, "fitted", "line,target,fit,loo_residual,leverage",
+                       work->n * targets, targets);
     for (size_t j = 0; status == KPCA_OK && j < work->n * targets; j++) {
         const size_t t = j / work->n;
         const size_t k = work->sorted_at[j % work->n];
@@ -88,7 +93,8 @@ static kpca_status add_fitted(row_work *work, kpca_error *err)
         kpca_add_row(&table, t,
                      (double[]){(double)kpca_study_line(study, k), target,
                                 show(model, kpca_view_of(&fit), t, k, true),
-                                model->targets.classes > 2 ? NAN : residual, kpca_column(&leverages, t)[k]});
+                                model->targets.classes > 2 ? NAN : residual,
+                                kpca_column(&leverages, t)[k]});
     }
     return status;
 }
@@ -120,7 +126,8 @@ static kpca_status find_intervals(row_work *work, kpca_view x, kpca_view predict
                              kpca_view_of(&spreads), shown_level, work->runtime, found, err);
     for (size_t side = 0; side < 2; side++) {
         for (size_t j = 0; status == KPCA_OK && j < rows.count * predictions.cols; j++) {
-            kpca_column(&ends[side], j / rows.count)[rows.rows[j % rows.count]] = found[side].data[j];
+            kpca_column(&ends[side], j / rows.count)[rows.rows[j % rows.count]] =
+                found[side].data[j];
         }
         kpca_matrix_free(&found[side]);
     }
@@ -140,16 +147,18 @@ static kpca_status add_left_out(row_work *work, kpca_error *err)
         rows[count] = k;
         count += kpca_view_is_finite(kpca_view_rows(predictions, k, 1));
     }
-    const kpca_row_list drawn = kpca_draw_rows(&work->arena, (kpca_row_list){rows, count}, INTERVAL_ROWS, 1);
+    const kpca_row_list drawn =
+        kpca_draw_rows(&work->arena, (kpca_row_list){rows, count}, INTERVAL_ROWS, 1);
     kpca_matrix ends[2];
     const kpca_status status = find_intervals(work, sample.x, predictions, drawn, ends, err);
-    kpca_table_writer table = kpca_new_table(work->tables, "left_out", "line,target,prediction,lower,upper",
-                                             work->n * targets, targets);
+    kpca_table_writer table = kpca_new_table(
+        work->tables, "left_out", "line,target,prediction,lower,upper", work->n * targets, targets);
     for (size_t j = 0; status == KPCA_OK && j < work->n * targets; j++) {
         const size_t t = j / work->n;
         const size_t k = work->sorted_at[j % work->n];
         kpca_add_row(&table, t,
-                     (double[]){(double)kpca_study_line(study, k), decode(model, sample.y, t, k, false),
+                     (double[]){(double)kpca_study_line(study, k),
+                                decode(model, sample.y, t, k, false),
                                 decode(model, predictions, t, k, true), kpca_column(&ends[0], t)[k],
                                 kpca_column(&ends[1], t)[k]});
     }
@@ -173,13 +182,15 @@ static void keep_scores(void *state, const kpca_block *block)
     }
 }
 
-static kpca_status find_scores(row_work *work, kpca_variant variant, double *scores, kpca_error *err)
+static kpca_status find_scores(row_work *work, kpca_variant variant, double *scores,
+                               kpca_error *err)
 {
     const kpca_variant_result *result = &work->study->fitted.pipeline.variants[variant];
     const size_t count = kpca_min(SHOWN_SCORES, result->signed_scores);
     score_visit visit = {result->score_factors, scores, work->n};
     kpca_set_constant(scores, work->n * SHOWN_SCORES, NAN);
-    return count > 0 ? kpca_spectrum_visit(&result->spectrum, count, keep_scores, &visit, work->runtime, err)
+    return count > 0 ? kpca_spectrum_visit(&result->spectrum, count, keep_scores, &visit,
+                                           work->runtime, err)
                      : KPCA_OK;
 }
 
@@ -191,15 +202,16 @@ static kpca_status add_scores(row_work *work, kpca_error *err)
     const size_t targets = model->targets.count;
     double *centered = kpca_arena_doubles(&work->arena, n * SHOWN_SCORES);
     double *uncentered = kpca_arena_doubles(&work->arena, targets > 0 ? 0 : n * SHOWN_SCORES);
-    kpca_status status =
-        work->arena.failed ? kpca_out_of_memory(err) : find_scores(work, KPCA_CENTERED, centered, err);
+    kpca_status status = work->arena.failed ? kpca_out_of_memory(err)
+                                            : find_scores(work, KPCA_CENTERED, centered, err);
     if (status == KPCA_OK && targets == 0) {
         status = find_scores(work, KPCA_UNCENTERED, uncentered, err);
     }
     const size_t rows = n * kpca_max(targets, 1);
     kpca_table_writer table = kpca_new_table(
         work->tables, "component_scores",
-        targets > 0 ? "line,target,pc1,pc2" : "line,pc1,pc2,uncentered_pc1,uncentered_pc2", rows, targets);
+        targets > 0 ? "line,target,pc1,pc2" : "line,pc1,pc2,uncentered_pc1,uncentered_pc2", rows,
+        targets);
     for (size_t j = 0; status == KPCA_OK && j < rows; j++) {
         const size_t k = work->sorted_at[j % n];
         const double line = (double)kpca_study_line(study, k);
@@ -207,31 +219,34 @@ static kpca_status add_scores(row_work *work, kpca_error *err)
             const double target = show(model, study->problem.sample.y, j / n, k, false);
             kpca_add_row(&table, j / n, (double[]){line, target, centered[k], centered[n + k]});
         } else {
-            kpca_add_row(&table, 0,
-                         (double[]){line, centered[k], centered[n + k], uncentered[k], uncentered[n + k]});
+            kpca_add_row(
+                &table, 0,
+                (double[]){line, centered[k], centered[n + k], uncentered[k], uncentered[n + k]});
         }
     }
     return status;
 }
 
-static void write_curve(row_work *work, const double *grid, kpca_view fit, const kpca_matrix ends[2])
+static void write_curve(row_work *work, const double *grid, kpca_view fit,
+                        const kpca_matrix ends[2])
 {
     const kpca_model *model = kpca_study_model(work->study);
     const kpca_sample sample = work->study->problem.sample;
     const size_t targets = model->targets.count;
-    kpca_table_writer curve =
-        kpca_new_table(work->tables, "fitted_curve", "x,fit,lower,upper", CURVE_POINTS * targets, targets);
+    kpca_table_writer curve = kpca_new_table(work->tables, "fitted_curve", "x,fit,lower,upper",
+                                             CURVE_POINTS * targets, targets);
     kpca_table_writer points =
         kpca_new_table(work->tables, "curve_rows", "x,target", work->n * targets, targets);
     for (size_t t = 0; t < targets; t++) {
         for (size_t k = 0; k < CURVE_POINTS; k++) {
             kpca_add_row(&curve, t,
-                         (double[]){grid[k], show(model, fit, t, k, true), kpca_column(&ends[0], t)[k],
-                                    kpca_column(&ends[1], t)[k]});
+                         (double[]){grid[k], show(model, fit, t, k, true),
+                                    kpca_column(&ends[0], t)[k], kpca_column(&ends[1], t)[k]});
         }
         for (size_t i = 0; i < work->n; i++) {
             const size_t k = work->sorted_at[i];
-            kpca_add_row(&points, t, (double[]){sample.x.data[k], show(model, sample.y, t, k, false)});
+            kpca_add_row(&points, t,
+                         (double[]){sample.x.data[k], show(model, sample.y, t, k, false)});
         }
     }
 }

@@ -12,8 +12,8 @@ enum {
     OCTAVES = 6,  /* To each side of the median distance. */
     SCREEN_ROWS = 300,
     EXACT_ROWS = 2000,
-    MOST_ROWS = 100000,  /* For one column of y; fewer for more. */
-    RANK = 600,          /* Past EXACT_ROWS. */
+    MOST_ROWS = 100000, /* For one column of y; fewer for more. */
+    RANK = 600,         /* Past EXACT_ROWS. */
     TARGETS_AT_ONCE = 16
 };
 
@@ -47,8 +47,10 @@ static kpca_matrix make_orders(kpca_arena *arena, permutation_test *test, kpca_s
             sources[grouping.rows[i]] = shuffled[i];
         }
         for (size_t t = 0; t < test->count; t++) {
-            const kpca_view y = kpca_view_cols(sample.y, test->targets[t] * test->width, test->width);
-            kpca_view_gather_to(y, sources, n, kpca_column(&orders, (t * ORDERS + k) * test->width));
+            const kpca_view y =
+                kpca_view_cols(sample.y, test->targets[t] * test->width, test->width);
+            kpca_view_gather_to(y, sources, n,
+                                kpca_column(&orders, (t * ORDERS + k) * test->width));
         }
     }
     return orders;
@@ -123,13 +125,13 @@ static kpca_status test_targets(const shuffling *way, permutation_test *test, kp
     kpca_arena arena = {0};
     const kpca_matrix orders = make_orders(&arena, test, rows.sample, request->seed);
     test->least = kpca_arena_matrix(&arena, test->count * ORDERS, test->widths);
-    test->request = (kpca_spectrum_request){
-        .kernel = rows.kernel,
-        .x = rows.sample.x,
-        .targets = kpca_view_of(&orders),
-        .wanted = {[KPCA_CENTERED] = true},
-        .options = {exact ? KPCA_SOLVER_AUTO : KPCA_SOLVER_LOW_RANK, exact ? 0 : RANK,
-                    request->memory, request->seed}};
+    test->request =
+        (kpca_spectrum_request){.kernel = rows.kernel,
+                                .x = rows.sample.x,
+                                .targets = kpca_view_of(&orders),
+                                .wanted = {[KPCA_CENTERED] = true},
+                                .options = {exact ? KPCA_SOLVER_AUTO : KPCA_SOLVER_LOW_RANK,
+                                            exact ? 0 : RANK, request->memory, request->seed}};
     for (size_t c = 0; c < test->count * test->width; c++) {
         const size_t column = test->targets[c / test->width] * test->width + c % test->width;
         const double sd = kpca_sd(kpca_view_column(rows.sample.y, column), n);
@@ -185,7 +187,8 @@ static kpca_status test_rows(const shuffling *way, size_t most, double level,
 
 /* A few rows settle most tables at little cost. That screen takes 0.5% of the 5%; weak signals get
  * the rest, on all the rows. */
-static kpca_status test_in_stages(const shuffling *way, const kpca_runtime *runtime, kpca_error *err)
+static kpca_status test_in_stages(const shuffling *way, const kpca_runtime *runtime,
+                                  kpca_error *err)
 {
     const double screen_level = 0.005;
     double level = 0.05 / way->ways;
@@ -236,8 +239,9 @@ static kpca_status test_groups(shuffling between, kpca_arena *arena, const kpca_
     for (size_t g = 0; g < grouping.count; g++) {
         first_rows[g] = grouping.rows[grouping.starts[g]];
     }
-    const bool varies_within = between.request->within_groups &&
-                               kpca_rms(differences.data, differences.rows * differences.cols, 0) > 0;
+    const bool varies_within =
+        between.request->within_groups &&
+        kpca_rms(differences.data, differences.rows * differences.cols, 0) > 0;
     between.ways = varies_within ? 2 : 1;
     shuffling within = between;
     within.sample.y = kpca_view_of(&differences);

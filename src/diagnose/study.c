@@ -68,7 +68,8 @@ static kpca_status shuffle_targets(const kpca_study *study, const kpca_candidate
     /* Exact copies are already out of the observations. */
     const size_t extra_twins = study->twins.rows - study->twins.sets;
     if (study->twins.groups) {
-        const bool beyond_copies = extra_twins > problem->sample.x.rows - request.observations.count;
+        const bool beyond_copies =
+            extra_twins > problem->sample.x.rows - request.observations.count;
         request.geometry.sample.groups = beyond_copies ? study->twins.groups : NULL;
     }
     const kpca_runtime stage = kpca_runtime_stage(runtime, "testing for signal");
@@ -93,7 +94,8 @@ static kpca_status fit(kpca_study *study, const kpca_runtime *runtime, kpca_erro
     const kpca_problem *problem = &study->problem;
     const bool in_full = study->depth == KPCA_IN_FULL;
     const bool judged = is_judged(study);
-    const bool compared = judged && !problem->options.best && problem->sample.x.rows <= COMPARED_ROWS;
+    const bool compared =
+        judged && !problem->options.best && problem->sample.x.rows <= COMPARED_ROWS;
     kpca_fit_extras extras = {
         .embedding = true,
         .in_full = in_full,
@@ -128,8 +130,8 @@ static kpca_status assess(kpca_study *study, const kpca_runtime *runtime, kpca_e
 
 /* The one-sided p-value of "the model beats the mean on rows left out", from the gain of each unit.
  * A gain below a tenth of the mean's squared error does not count. */
-static double p_value_against_mean(const kpca_study *study, const kpca_grouping *units, size_t target,
-                                   double *gains)
+static double p_value_against_mean(const kpca_study *study, const kpca_grouping *units,
+                                   size_t target, double *gains)
 {
     const kpca_targets targets = study->problem.targets;
     const kpca_view y = kpca_columns_of_target(targets, study->problem.sample.y, target);
@@ -146,7 +148,7 @@ static double p_value_against_mean(const kpca_study *study, const kpca_grouping 
                                 pow(kpca_view_at(y, i, c) - kpca_view_at(model, i, c), 2);
             }
         }
-        count += !isnan(gains[count]);
+        count += isnan(gains[count]) ? 0 : 1;
     }
     if (count < 10) {
         return 1;
@@ -210,7 +212,8 @@ static kpca_status explain(kpca_study *study, const kpca_runtime *runtime, kpca_
     const kpca_measurement *measurement = &study->assessment.measurement;
     const kpca_importance_request request = {
         .problem = &study->problem,
-        .chosen = measurement->chose_again && study->candidate.parameters > 1 ? NULL : &study->candidate,
+        .chosen =
+            measurement->chose_again && study->candidate.parameters > 1 ? NULL : &study->candidate,
         .units = measurement->units};
     const kpca_runtime stage = kpca_runtime_stage(runtime, "shuffling each input");
     return kpca_measure_importance(&study->importance, &request, &stage, err);
@@ -237,6 +240,9 @@ static kpca_status check_identities(kpca_study *study, const kpca_runtime *runti
         kpca_spectrum_expand_sum(&uncentered->spectrum, uncentered->signal,
                                  uncentered->spectrum.rank, weights);
         status = kpca_check_identities(&study->identities, &pipeline, signal, weights, &stage, err);
+    }
+    for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
+        study->identity_counts[v] = pipeline.variants[v].spectrum.count;
     }
     kpca_pipeline_free(&pipeline);
     return status;

@@ -61,6 +61,7 @@ typedef struct {
     kpca_importance importance;
     kpca_matrix gaussian_contributions; /* A column for each target. */
     kpca_identities identities;
+    size_t identity_counts[KPCA_VARIANTS]; /* The length of each right side. */
 
     kpca_arena arena;
 } kpca_study;
@@ -95,7 +96,8 @@ static inline size_t kpca_study_line(const kpca_study *study, size_t k)
 /* ---- The steps that fit other models (rivals.c). ---- */
 
 /* Before the model's own decomposition, so that two large ones are never held at once. */
-kpca_status kpca_fit_separate_rivals(kpca_study *study, const kpca_runtime *runtime, kpca_error *err);
+kpca_status kpca_fit_separate_rivals(kpca_study *study, const kpca_runtime *runtime,
+                                     kpca_error *err);
 
 /* After it: the rivals that share it, the mean, and everybody's predictions of the test rows. */
 kpca_status kpca_compare_rivals(kpca_study *study, const kpca_runtime *runtime, kpca_error *err);
@@ -107,6 +109,7 @@ kpca_errors kpca_test_errors(const kpca_study *study, size_t rival, size_t targe
 double kpca_error_of_mean(const kpca_study *study, size_t target);
 
 /* Adds to a classes x classes matrix, row-major, with a row for each true class. */
-void kpca_count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted, size_t *counts);
+void kpca_count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted,
+                          size_t *counts);
 
 #endif

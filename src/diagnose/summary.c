@@ -13,7 +13,8 @@ static void add_kernel(kpca_json root, const kpca_study *study)
     const double sigma = kpca_kernel_has_width(kernel->type) ? kernel->sigma : NAN;
     kpca_json_string(root, "kernel", kpca_kernel_name(kernel->type));
     kpca_json_number(root, "sigma", sigma);
-    kpca_json_number(root, "gamma", kernel->type == KPCA_KERNEL_GAUSSIAN ? 0.5 / sigma / sigma : NAN);
+    kpca_json_number(root, "gamma",
+                     kernel->type == KPCA_KERNEL_GAUSSIAN ? 0.5 / sigma / sigma : NAN);
     kpca_json_string(root, "solver", kpca_route_name(spectrum->route));
     if (spectrum->route == KPCA_ROUTE_LOW_RANK) {
         kpca_json_count(root, "low_rank", spectrum->count);

@@ -42,7 +42,8 @@ static double entry(const double *values, size_t count, size_t i)
 
 static size_t eigenvalue_count(const kpca_variant_result *variants)
 {
-    return kpca_max(variants[KPCA_UNCENTERED].spectrum.count, variants[KPCA_CENTERED].spectrum.count);
+    return kpca_max(variants[KPCA_UNCENTERED].spectrum.count,
+                    variants[KPCA_CENTERED].spectrum.count);
 }
 
 static void add_spectrum(kpca_tables *tables, const kpca_variant_result *variants)
@@ -70,13 +71,15 @@ static void add_contributions(kpca_tables *tables, const kpca_study *study)
     } else if (study->problem.sample.signal) {
         header = "component," BOTH("_observed") "," BOTH("_signal");
     }
-    kpca_table_writer table = kpca_new_table(tables, "contributions", header, count * targets, targets);
+    kpca_table_writer table =
+        kpca_new_table(tables, "contributions", header, count * targets, targets);
     for (size_t k = 0; k < count * targets; k++) {
         const size_t i = k % count;
         double cells[1 + 3 * KPCA_VARIANTS] = {(double)i + 1};
         for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
             const size_t own_count = variants[v].spectrum.count;
-            cells[1 + v] = i < own_count ? kpca_contribution(&variants[v].projected, k / count, i) : NAN;
+            cells[1 + v] =
+                i < own_count ? kpca_contribution(&variants[v].projected, k / count, i) : NAN;
             cells[1 + KPCA_VARIANTS + v] = fabs(entry(variants[v].signal, own_count, i));
             cells[1 + 2 * KPCA_VARIANTS + v] =
                 entry(identities[v].right_side, kpca_min(own_count, study->identity_counts[v]), i);
@@ -88,14 +91,15 @@ static void add_contributions(kpca_tables *tables, const kpca_study *study)
 static void add_errors(kpca_tables *tables, const kpca_variant_result *variants, size_t targets)
 {
     const size_t count = 1 + kpca_max(variants[KPCA_UNCENTERED].last, variants[KPCA_CENTERED].last);
-    kpca_table_writer table =
-        kpca_new_table(tables, "errors", "components," BOTH("_train") "," BOTH("_loo") "," BOTH("_test"),
-                       count * targets, targets);
+    kpca_table_writer table = kpca_new_table(
+        tables, "errors", "components," BOTH("_train") "," BOTH("_loo") "," BOTH("_test"),
+        count * targets, targets);
     for (size_t k = 0; k < count * targets; k++) {
         const size_t d = k % count;
         double cells[1 + 3 * KPCA_VARIANTS] = {(double)d};
         for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
-            const kpca_curves curves = variants[v].curves ? variants[v].curves[k / count] : (kpca_curves){0};
+            const kpca_curves curves =
+                variants[v].curves ? variants[v].curves[k / count] : (kpca_curves){0};
             cells[1 + v] = entry(curves.train, variants[v].last + 1, d);
             cells[1 + KPCA_VARIANTS + v] = entry(curves.loo, variants[v].last + 1, d);
             cells[1 + 2 * KPCA_VARIANTS + v] = entry(curves.test, variants[v].last + 1, d);
@@ -113,17 +117,19 @@ static void add_widths(kpca_tables *tables, const kpca_width_scan *scan, size_t 
     kpca_table_writer widths =
         kpca_new_table(tables, "widths", "sigma,rows,rank,components,loo_error,rho,ridge_loo_error",
                        scan->count * targets, targets);
-    kpca_table_writer map =
-        kpca_new_table(tables, "width_map", "sigma,rows,components,loo_error", map_rows * targets, targets);
+    kpca_table_writer map = kpca_new_table(tables, "width_map", "sigma,rows,components,loo_error",
+                                           map_rows * targets, targets);
     for (size_t k = 0; k < scan->count * targets; k++) {
         const size_t t = k / scan->count;
         const kpca_width_trial *trial = &scan->trials[k % scan->count];
         const kpca_target_trial *own = &trial->targets[t];
         kpca_add_row(&widths, t,
                      (double[]){trial->sigma, (double)trial->rows, (double)trial->rank,
-                                (double)own->components, own->loo_error, own->rho, own->ridge_loo_error});
+                                (double)own->components, own->loo_error, own->rho,
+                                own->ridge_loo_error});
         for (size_t d = 0; d <= trial->last; d++) {
-            kpca_add_row(&map, t, (double[]){trial->sigma, (double)trial->rows, (double)d, own->loo[d]});
+            kpca_add_row(&map, t,
+                         (double[]){trial->sigma, (double)trial->rows, (double)d, own->loo[d]});
         }
     }
 }
@@ -131,18 +137,21 @@ static void add_widths(kpca_tables *tables, const kpca_width_scan *scan, size_t 
 static void add_gaussian_contributions(kpca_tables *tables, const kpca_matrix *contributions)
 {
     const size_t count = contributions->rows;
-    kpca_table_writer table = kpca_new_table(tables, "gaussian_contributions", "component,centered_observed",
-                                             count * contributions->cols, contributions->cols);
+    kpca_table_writer table =
+        kpca_new_table(tables, "gaussian_contributions", "component,centered_observed",
+                       count * contributions->cols, contributions->cols);
     for (size_t k = 0; k < count * contributions->cols; k++) {
-        kpca_add_row(&table, k / count, (double[]){(double)(k % count) + 1, contributions->data[k]});
+        kpca_add_row(&table, k / count,
+                     (double[]){(double)(k % count) + 1, contributions->data[k]});
     }
 }
 
 static void add_importance(kpca_tables *tables, const kpca_importance *importance)
 {
     const size_t targets = importance->rise.cols;
-    kpca_table_writer table = kpca_new_table(tables, "importance", "input,band,importance",
-                                             importance->starts[importance->bands] * targets, targets);
+    kpca_table_writer table =
+        kpca_new_table(tables, "importance", "input,band,importance",
+                       importance->starts[importance->bands] * targets, targets);
     for (size_t k = 0; k < importance->bands * targets; k++) {
         const size_t b = k % importance->bands;
         for (size_t i = importance->starts[b]; i < importance->starts[b + 1]; i++) {
@@ -160,8 +169,9 @@ static void write_effects(kpca_tables *tables, const kpca_effect *effects, kpca_
         rows += effects[e].means.rows * effects[e].means.cols;
     }
     const char *header = targets.classes > 0 ? "input,x,effect,class" : "input,x,effect";
-    kpca_table_writer table =
-        rows > 0 ? kpca_new_table(tables, "effects", header, rows, targets.count) : (kpca_table_writer){0};
+    kpca_table_writer table = rows > 0
+                                  ? kpca_new_table(tables, "effects", header, rows, targets.count)
+                                  : (kpca_table_writer){0};
     for (size_t e = 0; e < count; e++) {
         const kpca_effect *effect = &effects[e];
         for (size_t c = 0; c < effect->means.cols; c++) {
@@ -179,7 +189,8 @@ static kpca_status add_effects(kpca_tables *tables, const kpca_study *study,
 {
     const kpca_targets targets = study->problem.targets;
     kpca_arena arena = {0};
-    kpca_effect *effects = kpca_arena_alloc(&arena, targets.count * KPCA_EFFECT_INPUTS, sizeof *effects);
+    kpca_effect *effects =
+        kpca_arena_alloc(&arena, targets.count * KPCA_EFFECT_INPUTS, sizeof *effects);
     kpca_status status = kpca_arena_status(&arena, err);
     for (size_t t = 0; status == KPCA_OK && t < targets.count; t++) {
         size_t inputs[KPCA_EFFECT_INPUTS];

@@ -43,7 +43,8 @@ static void add_headline(kpca_json object, const kpca_study *study, size_t targe
     kpca_json_number(object, "test_r2", numeric ? test.r2 : NAN);
 }
 
-static void add_variant(kpca_json parent, const kpca_study *study, kpca_variant variant, size_t target)
+static void add_variant(kpca_json parent, const kpca_study *study, kpca_variant variant,
+                        size_t target)
 {
     const kpca_variant_result *result = &study->fitted.pipeline.variants[variant];
     if (!kpca_variant_ran(result)) {
@@ -135,7 +136,8 @@ static void add_classes(kpca_json object, const kpca_study *study)
     for (size_t k = 0; k < model->targets.classes; k++) {
         kpca_json_string(labels, NULL, kpca_class_label(study->problem.columns, k));
     }
-    add_confusion(object, model, study->problem.sample.y, kpca_study_left_out(study, KPCA_OF_MODEL));
+    add_confusion(object, model, study->problem.sample.y,
+                  kpca_study_left_out(study, KPCA_OF_MODEL));
     kpca_json_number(object, "majority_error_rate", kpca_error_of_mean(study, 0));
     if (study->test.x.rows > 0) {
         add_confusion(kpca_json_object(object, "test"), model, study->test.y,
@@ -160,8 +162,9 @@ static double miss_of(const kpca_model *model, kpca_view coded, kpca_view predic
 {
     const kpca_targets targets = model->targets;
     if (targets.classes == 0) {
-        return fabs(kpca_target_value(targets, coded, i) -
-                    kpca_decode_prediction(targets, predicted.data[i], model->mean_factors.data[target]));
+        return fabs(
+            kpca_target_value(targets, coded, i) -
+            kpca_decode_prediction(targets, predicted.data[i], model->mean_factors.data[target]));
     }
     if (coded.cols == 1) {
         return -coded.data[i] * predicted.data[i];
@@ -178,12 +181,15 @@ static void add_worst_row(kpca_json row, const kpca_study *study, kpca_view code
     const kpca_columns *columns = study->problem.columns;
     kpca_json_count(row, "line", kpca_study_line(study, i));
     if (targets.classes > 0) {
-        kpca_json_string(row, "target", kpca_class_label(columns, kpca_coded_class(targets, coded, i)));
-        kpca_json_string(row, "prediction", kpca_class_label(columns, kpca_predicted_class(predicted, i)));
+        kpca_json_string(row, "target",
+                         kpca_class_label(columns, kpca_coded_class(targets, coded, i)));
+        kpca_json_string(row, "prediction",
+                         kpca_class_label(columns, kpca_predicted_class(predicted, i)));
     } else {
         kpca_json_number(row, "target", kpca_target_value(targets, coded, i));
-        kpca_json_number(row, "prediction",
-                         kpca_decode_prediction(targets, predicted.data[i], model->mean_factors.data[target]));
+        kpca_json_number(
+            row, "prediction",
+            kpca_decode_prediction(targets, predicted.data[i], model->mean_factors.data[target]));
     }
 }
 

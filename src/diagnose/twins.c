@@ -53,7 +53,7 @@ static double typical_dimension(const twin_search *search)
     size_t count = 0;
     for (size_t k = 0; k < search->distinct_count; k++) {
         search->values[count] = search->gaps[search->distinct[k]].dimension;
-        count += !isnan(search->values[count]);
+        count += isnan(search->values[count]) ? 0 : 1;
     }
     const double found = count > 0 ? kpca_select_median(search->values, count) : 1;
     return fmin(fmax(found, 1), (double)search->sample.x.cols);
@@ -69,7 +69,8 @@ static double link_rows(const twin_search *search, double least_ratio)
     }
     for (size_t k = 0; k < search->distinct_count; k++) {
         const kpca_gap *gap = &search->gaps[search->distinct[k]];
-        votes[gap->first] += gap->ratio >= least_ratio && gap->size == search->gaps[gap->first].size;
+        votes[gap->first] +=
+            gap->ratio >= least_ratio && gap->size == search->gaps[gap->first].size;
     }
     double joined = 0;
     for (size_t k = 0; k < search->distinct_count; k++) {

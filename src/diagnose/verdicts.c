@@ -73,7 +73,8 @@ static void judge_width(const kpca_study *study, kpca_notes *notes)
                        "%.3g",
                        sigma, median);
     }
-    /* Past the rank there is only rounding error. A width that the scan chose lost nothing by it. */
+    /* Past the rank there is only rounding error. A width that the scan chose lost nothing by it.
+     */
     const kpca_variant_result *centered = &study->fitted.pipeline.variants[KPCA_CENTERED];
     const kpca_spectrum *own = &kpca_study_result(study)->spectrum;
     const kpca_spectrum *spectrum = kpca_variant_ran(centered) ? &centered->spectrum : own;
@@ -101,7 +102,8 @@ static double honest_error(const kpca_judge *judge, kpca_measured who)
         return predicted.rows == 0
                    ? NAN
                    : kpca_measure_errors(
-                         coded, kpca_columns_of_target(coded, study->problem.sample.y, judge->target),
+                         coded,
+                         kpca_columns_of_target(coded, study->problem.sample.y, judge->target),
                          kpca_columns_of_target(coded, predicted, judge->target), 1)
                          .rmse;
     }
@@ -119,7 +121,8 @@ static void judge_linearity(const kpca_judge *judge)
     const kpca_study *study = judge->study;
     const kpca_width_scan *scan = &study->candidate.scan;
     const kpca_regressor *linear = study->rivals[KPCA_RIVAL_LINEAR].fit;
-    const kpca_curves *centered = &study->fitted.pipeline.variants[KPCA_CENTERED].curves[judge->target];
+    const kpca_curves *centered =
+        &study->fitted.pipeline.variants[KPCA_CENTERED].curves[judge->target];
     if (scan->count == 0 || !study->signal[judge->target].found) {
         return;
     }
@@ -129,10 +132,11 @@ static void judge_linearity(const kpca_judge *judge)
                             "polynomial, in the inputs; try `kernel=linear`");
     } else if (linear && !study->problem.sample.groups &&
                linear->targets[judge->target].criterion <= centered->dimension.upper_error) {
-        kpca_note_on_target(judge, KPCA_NOTE, "widest_kernel",
-                            "linear regression, which is the limit of a very wide kernel, is within "
-                            "one standard error of the best fit, so the target is nearly linear; "
-                            "try `kernel=linear`");
+        kpca_note_on_target(
+            judge, KPCA_NOTE, "widest_kernel",
+            "linear regression, which is the limit of a very wide kernel, is within "
+            "one standard error of the best fit, so the target is nearly linear; "
+            "try `kernel=linear`");
     }
 }
 
@@ -149,12 +153,12 @@ static bool splits_tie(const kpca_spectrum *spectrum, size_t d)
 static void judge_tie(const kpca_judge *judge, size_t d)
 {
     if (splits_tie(&kpca_study_result(judge->study)->spectrum, d)) {
-        kpca_note_on_target(judge, KPCA_WARNING, "components_in_tie",
-                            "d = %zu splits a tie: eigenvalues %zu and %zu are equal, so which of "
-                            "their components is kept is arbitrary; choose `components` outside the "
-                            "tie%s",
-                            d, d, d + 1,
-                            judge->study->problem.targets.count > 0 ? ", or use ridge" : "");
+        kpca_note_on_target(
+            judge, KPCA_WARNING, "components_in_tie",
+            "d = %zu splits a tie: eigenvalues %zu and %zu are equal, so which of "
+            "their components is kept is arbitrary; choose `components` outside the "
+            "tie%s",
+            d, d, d + 1, judge->study->problem.targets.count > 0 ? ", or use ridge" : "");
     }
 }
 
@@ -184,7 +188,8 @@ static void judge_cap(const kpca_judge *judge, size_t d)
     }
 }
 
-/* Fits discarded for a leverage of 1 matter only if ridge, which has no such limit, is far ahead. */
+/* Fits discarded for a leverage of 1 matter only if ridge, which has no such limit, is far ahead.
+ */
 static bool judge_discards(const kpca_judge *judge, size_t d)
 {
     const kpca_variant_result *result = kpca_study_result(judge->study);
@@ -236,11 +241,13 @@ static void judge_rivals(const kpca_judge *judge)
     if (!study->signal[t].found) {
         return;
     }
-    const double standard_error =
-        kpca_study_result(study)->curves[t].dimension.upper_error / truncation_of(study)->criteria[t] - 1;
+    const double standard_error = kpca_study_result(study)->curves[t].dimension.upper_error /
+                                      truncation_of(study)->criteria[t] -
+                                  1;
     const double error = honest_error(judge, KPCA_OF_MODEL);
     const double clearly_below = error * fmin(0.95, 1 - standard_error);
-    const char *kind = study->assessment.measurement.folds > 0 ? "cross-validated" : "leave-one-out";
+    const char *kind =
+        study->assessment.measurement.folds > 0 ? "cross-validated" : "leave-one-out";
     const char *scale = study->problem.targets.log ? " of the logarithm" : "";
     if (honest_error(judge, KPCA_OF_RIDGE) < clearly_below) {
         kpca_note_on_target(judge, KPCA_NOTE, "ridge_better",

@@ -250,6 +250,7 @@ static kpca_status regress(variant_work *work, const kpca_runtime *runtime, kpca
     }
     if (status == KPCA_OK) {
         kpca_signs_finish(&work->signs, work->result->score_factors);
+        work->result->signed_scores = work->signs.count;
     }
     for (size_t s = 0; s < SWEEPS; s++) {
         kpca_arena_free(&work->sweeps[s].arena);

@@ -55,6 +55,7 @@ typedef struct {
     const double *signal;  /* q_i . g, or NULL */
     const double *ones;    /* Uncentered only: q_i . 1 */
     double *score_factors; /* +-sqrt(lambda_i), as asked for and up to the rank or `last`. */
+    size_t signed_scores;  /* How many of those there are. */
 } kpca_variant_result;
 
 /* It points into itself, so it must not be copied or moved. */

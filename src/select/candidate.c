@@ -61,7 +61,8 @@ kpca_sample kpca_thin_groups(kpca_arena *arena, kpca_sample sample)
     return kpca_sample_gather(arena, sample, rows, count);
 }
 
-static kpca_status apply_map(kpca_candidate *candidate, const kpca_problem *problem, kpca_error *err)
+static kpca_status apply_map(kpca_candidate *candidate, const kpca_problem *problem,
+                             kpca_error *err)
 {
     kpca_matrix_free(&candidate->x);
     kpca_status status = kpca_map_apply(&candidate->map, problem->sample.x, &candidate->x, err);
@@ -106,7 +107,8 @@ static kpca_status fit_map(kpca_input_map *map, const kpca_problem *problem, kpc
 {
     const kpca_options *options = &problem->options;
     const kpca_sample sample = problem->sample;
-    kpca_status status = sample.square ? KPCA_OK : kpca_map_start(map, problem->columns, sample.x, err);
+    kpca_status status =
+        sample.square ? KPCA_OK : kpca_map_start(map, problem->columns, sample.x, err);
     if (status == KPCA_OK && options->impute) {
         const bool learns_relevance = options->best || options->per_column;
         status = kpca_fit_imputation(map, sample.x, sample.y, learns_relevance, err);
@@ -153,7 +155,8 @@ kpca_status kpca_candidate_start(kpca_candidate *candidate, const kpca_problem *
     return status == KPCA_OK ? measure(candidate, problem, runtime, err) : status;
 }
 
-static kpca_learning_rows learning_rows(const kpca_candidate *candidate, const kpca_problem *problem)
+static kpca_learning_rows learning_rows(const kpca_candidate *candidate,
+                                        const kpca_problem *problem)
 {
     return (kpca_learning_rows){.sample = kpca_candidate_sample(candidate, problem),
                                 .observations = candidate->repeats.observations,
@@ -205,7 +208,8 @@ static kpca_status search_width(kpca_candidate *candidate, const kpca_problem *p
                                   .wanted = {both_widths, both_widths}};
     request.wanted[estimator] = true;
     request.pipeline.kernel = candidate->geometry.kernel;
-    request.pipeline.train = kpca_thin_groups(&candidate->geometry_arena, candidate->geometry.sample);
+    request.pipeline.train =
+        kpca_thin_groups(&candidate->geometry_arena, candidate->geometry.sample);
     if (both_widths && request.pipeline.train.x.rows == candidate->x.rows) {
         request.map = &candidate->map;
     }

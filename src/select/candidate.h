@@ -34,7 +34,8 @@ typedef struct {
 } kpca_candidate;
 
 /* Fills and scales the inputs. The kernel is as the options give it, with the median distance for a
- * width that is open, so nothing is tuned yet. The caller frees the candidate, whatever the outcome.
+ * width that is open, so nothing is tuned yet. The caller frees the candidate, whatever the
+ * outcome.
  */
 kpca_status kpca_candidate_start(kpca_candidate *candidate, const kpca_problem *problem,
                                  const kpca_runtime *runtime, kpca_error *err);

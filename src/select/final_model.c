@@ -57,8 +57,8 @@ static kpca_status embed(kpca_model *model, const kpca_variant_result *result,
     if (spectrum->rank == 0) { /* With no component at all, the one score is 0. */
         return kpca_matrix_new(&model->score_weights, spectrum->basis.count, 1, err);
     }
-    return kpca_spectrum_expand_each(spectrum, result->score_factors, kpca_max(model->components, 1),
-                                     &model->score_weights, err);
+    return kpca_spectrum_expand_each(spectrum, result->score_factors,
+                                     kpca_max(model->components, 1), &model->score_weights, err);
 }
 
 /* Of a standardized column, in the learned kernel's distances. */
@@ -99,11 +99,11 @@ static kpca_status calibrate(kpca_model *model, const kpca_candidate *candidate,
     const kpca_view y = problem->sample.y;
     kpca_arena arena = {0};
     kpca_matrix filled = {0};
-    kpca_calibration_rows rows = {
-        .metric = find_metric(&arena, candidate, model->map.scaling.rows),
-        .units = left_out.units,
-        .tuned = left_out.tuned_on ? (double)candidate->parameters + 1 : 0,
-        .seed = problem->options.seed};
+    kpca_calibration_rows rows = {.metric = find_metric(&arena, candidate, model->map.scaling.rows),
+                                  .units = left_out.units,
+                                  .tuned =
+                                      left_out.tuned_on ? (double)candidate->parameters + 1 : 0,
+                                  .seed = problem->options.seed};
     if (model->targets.classes > 0) {
         model->sharpness = kpca_choose_sharpness(model->targets, y, left_out.predictions);
     } else {
@@ -131,5 +131,6 @@ kpca_status kpca_complete_model(kpca_fitted *fitted, const kpca_candidate *candi
     kpca_model *model = &fitted->regressor.model;
     const kpca_status status =
         embed(model, &fitted->pipeline.variants[model->variant], &problem->options, err);
-    return status == KPCA_OK ? calibrate(model, candidate, problem, left_out, runtime, err) : status;
+    return status == KPCA_OK ? calibrate(model, candidate, problem, left_out, runtime, err)
+                             : status;
 }

@@ -92,15 +92,16 @@ static kpca_status decompose(kpca_fitted *fitted, const kpca_candidate *candidat
     kpca_pipeline_request request = kpca_candidate_request(candidate, problem);
     for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
         const bool scored = extras->embedding && (v == own || !has_targets);
-        request.variants[v] = (kpca_variant_request){
-            .wanted = v == own || extras->variants[v],
-            .demeaned = v == KPCA_UNCENTERED && extras->variants[v],
-            .signed_scores = scored ? SIZE_MAX : 0};
+        request.variants[v] =
+            (kpca_variant_request){.wanted = v == own || extras->variants[v],
+                                   .demeaned = v == KPCA_UNCENTERED && extras->variants[v],
+                                   .signed_scores = scored ? SIZE_MAX : 0};
     }
-    request.variants[own].ridge =
-        has_targets && !beside_leaves && (extras->ridge || options->estimator == KPCA_ESTIMATOR_RIDGE);
+    request.variants[own].ridge = has_targets && !beside_leaves &&
+                                  (extras->ridge || options->estimator == KPCA_ESTIMATOR_RIDGE);
     if (!has_targets) { /* At least the two that are drawn. */
-        request.components = options->components < 0 ? MOST_COMPONENTS : kpca_max(request.components, 2);
+        request.components =
+            options->components < 0 ? MOST_COMPONENTS : kpca_max(request.components, 2);
     }
     if (beside_leaves && !extras->in_full && options->solver == KPCA_SOLVER_AUTO) {
         request.solver.solver = KPCA_SOLVER_LOW_RANK;
@@ -114,8 +115,8 @@ static kpca_status decompose(kpca_fitted *fitted, const kpca_candidate *candidat
     }
     if (status == KPCA_OK) {
         const kpca_runtime stage = kpca_runtime_stage(runtime, "computing the components");
-        status =
-            kpca_run_with_groups(&fitted->pipeline, request, &fitted->groups_too_large, &stage, err);
+        status = kpca_run_with_groups(&fitted->pipeline, request, &fitted->groups_too_large, &stage,
+                                      err);
     }
     kpca_matrix_free(&test_x);
     return status;
@@ -148,7 +149,8 @@ kpca_status kpca_fit_candidate(kpca_fitted *fitted, const kpca_candidate *candid
     const kpca_options *options = &problem->options;
     *fitted = (kpca_fitted){0};
     if (options->best && kpca_needs_leaves(problem->sample.x.rows)) {
-        const kpca_status status = fit_leaves(fitted, candidate, problem, extras->twins, runtime, err);
+        const kpca_status status =
+            fit_leaves(fitted, candidate, problem, extras->twins, runtime, err);
         return status == KPCA_OK && extras->embedding
                    ? decompose(fitted, candidate, problem, extras, runtime, err)
                    : status;

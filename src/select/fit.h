@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     kpca_pipeline pipeline; /* With leaves, only if the embedding was asked for. */
     kpca_regressor regressor;
-    kpca_leaf_fit leaves; /* Its predictions of the training rows; empty without leaves. */
+    kpca_leaf_fit leaves;  /* Its predictions of the training rows; empty without leaves. */
     bool groups_too_large; /* For the formula that leaves them out. */
 } kpca_fitted;
 

@@ -18,7 +18,8 @@ kpca_variant kpca_options_variant(const kpca_options *options)
 static kpca_status check_kernel(const kpca_options *options, kpca_error *err)
 {
     if (options->kernel == KPCA_KERNEL_LEARNED) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "the learned kernel has no name to ask by; use `best`");
+        return kpca_fail(err, KPCA_ERR_USAGE,
+                         "the learned kernel has no name to ask by; use `best`");
     }
     const kpca_kernel kernel = {.type = options->kernel,
                                 .sigma = options->sigma == 0 ? 1 : options->sigma,

@@ -19,8 +19,8 @@ kpca_status kpca_left_out_predictions(const kpca_projected *of, const kpca_setti
     }
     if (status == KPCA_OK) {
         kpca_set_constant(predictions->data, of->y.rows * of->y.cols, NAN);
-        status =
-            kpca_predict_left_out(of, settings, &some, *predictions, (kpca_matrix){0}, runtime, err);
+        status = kpca_predict_left_out(of, settings, &some, *predictions, (kpca_matrix){0}, runtime,
+                                       err);
     }
     kpca_arena_free(&arena);
     return status;
@@ -31,7 +31,8 @@ static kpca_status start(kpca_regressor *regressor, const kpca_input_map *map, k
 {
     *regressor = (kpca_regressor){.model = {.targets = targets, .training_rows = rows}};
     kpca_model *model = &regressor->model;
-    regressor->targets = kpca_arena_alloc(&regressor->arena, targets.count, sizeof(kpca_target_fit));
+    regressor->targets =
+        kpca_arena_alloc(&regressor->arena, targets.count, sizeof(kpca_target_fit));
     kpca_status status = kpca_arena_status(&regressor->arena, err);
     if (status == KPCA_OK) {
         status = kpca_map_copy(&model->map, map, err);
@@ -86,8 +87,8 @@ kpca_status kpca_regressor_of(kpca_regressor *regressor, const kpca_input_map *m
     status = kpca_weights_of(&model->weights, of, choices->settings, err);
     kpca_matrix left_out = {0};
     if (status == KPCA_OK && of->targets.log) {
-        status =
-            kpca_left_out_predictions(of, choices->settings, NULL, SIZE_MAX, runtime, &left_out, err);
+        status = kpca_left_out_predictions(of, choices->settings, NULL, SIZE_MAX, runtime,
+                                           &left_out, err);
     }
     if (status == KPCA_OK && of->targets.log) {
         measure_left_out(regressor, of->y, kpca_view_of(&left_out));
@@ -120,7 +121,8 @@ kpca_status kpca_regressor_of_leaves(kpca_regressor *regressor, const kpca_input
     for (size_t t = 0; t < coded.count; t++) {
         kpca_target_fit *target = &regressor->targets[t];
         model->rho.data[t] = fit->rho.data[t];
-        target->setting = (kpca_setting){.estimator = KPCA_ESTIMATOR_RIDGE, .rho = fit->rho.data[t]};
+        target->setting =
+            (kpca_setting){.estimator = KPCA_ESTIMATOR_RIDGE, .rho = fit->rho.data[t]};
         target->effective_components = NAN;
         target->criterion = kpca_measure_errors(coded, kpca_columns_of_target(coded, y, t),
                                                 kpca_columns_of_target(coded, judged, t), 1)

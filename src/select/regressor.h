@@ -10,8 +10,8 @@
 typedef struct {
     kpca_setting setting;
     double effective_components; /* NaN for leaves. */
-    double loo_error;            /* RMSE in the target's units; for classes, on the coded columns. */
-    double criterion;            /* RMSE on the coded target, with groups left out if there are any. */
+    double loo_error; /* RMSE in the target's units; for classes, on the coded columns. */
+    double criterion; /* RMSE on the coded target, with groups left out if there are any. */
 } kpca_target_fit;
 
 typedef struct {

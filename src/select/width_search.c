@@ -213,9 +213,9 @@ static kpca_status open_round(search_round *round, const kpca_width_request *sea
 {
     const kpca_pipeline_request *asked = &search->pipeline;
     const size_t n = asked->train.x.rows;
-    kpca_geometry rows = {asked->kernel, kpca_sample_draw(&round->arena, asked->train,
-                                                          kpca_all_rows(asked->train), most,
-                                                          asked->solver.seed)};
+    kpca_geometry rows = {asked->kernel,
+                          kpca_sample_draw(&round->arena, asked->train, kpca_all_rows(asked->train),
+                                           most, asked->solver.seed)};
     kpca_status status = kpca_arena_status(&round->arena, err);
     if (status == KPCA_OK) {
         status = kpca_tabulate_distances(&rows, &round->arena, runtime, err);

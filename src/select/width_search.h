@@ -22,8 +22,8 @@ typedef struct {
 } kpca_width_trial;
 
 typedef struct {
-    kpca_width_trial *trials; /* By rows, then by sigma. */
-    size_t count;             /* 0 where the width was given, or the kernel has none. */
+    kpca_width_trial *trials;      /* By rows, then by sigma. */
+    size_t count;                  /* 0 where the width was given, or the kernel has none. */
     double sigma[KPCA_ESTIMATORS]; /* The best for each estimator. */
     bool widest[KPCA_ESTIMATORS];  /* Whether that lies in the widest octave. */
     kpca_regressor ridge; /* At ridge's width, if it was asked for and is as good as a new fit. */
