@@ -175,7 +175,7 @@ static void add_settings(kpca_json settings, const kpca_data_run *run)
     kpca_json_nonzero(settings, "folds", options->folds);
     if (run->model_path) {
         kpca_json_flag(settings, "uncentered", !options->centered);
-        kpca_json_string(settings, "estimator", kpca_estimator_name(options->estimator));
+        kpca_json_string(settings, "estimator", kpca_estimator_of(options->estimator)->name);
         kpca_json_nonzero(settings, "ridge", options->rho);
     }
     kpca_summary_solver_settings(settings, &solver);
