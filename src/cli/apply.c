@@ -42,12 +42,11 @@ typedef struct {
     outside_rows outside;
 } streaming;
 
-/* Appending to an input would damage it, and feed the output back without end. */
-static kpca_status check_output_is_no_input(const kpca_arguments *arguments, kpca_error *err)
+kpca_status kpca_check_output_is_no_input(const kpca_arguments *arguments, kpca_error *err)
 {
     struct stat output;
     const bool to_file = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
-    for (size_t i = 0; to_file && i < KPCA_MAX_OPERANDS; i++) {
+    for (size_t i = 0; to_file && i < kpca_commands[arguments->command].operands; i++) {
         if (kpca_same_file("/dev/stdout", kpca_file_behind(arguments->operands[i]))) {
             return kpca_fail(err, KPCA_ERR_IO,
                              "standard output is the input '%s'; send it to another file",
@@ -61,7 +60,7 @@ static kpca_status check_output_is_no_input(const kpca_arguments *arguments, kpc
 kpca_status kpca_load_model(kpca_loaded_model *loaded, kpca_invocation *call, kpca_error *err)
 {
     *loaded = (kpca_loaded_model){0};
-    kpca_status status = check_output_is_no_input(&call->arguments, err);
+    kpca_status status = kpca_check_output_is_no_input(&call->arguments, err);
     if (status == KPCA_OK) {
         (void)kpca_runtime_stage(&call->runtime, "loading the model");
         status = kpca_model_load(call->arguments.operands[0], &loaded->model, err);

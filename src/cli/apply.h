@@ -46,6 +46,9 @@ typedef struct kpca_application {
 kpca_status kpca_apply_to_file(kpca_invocation *call, const kpca_application *application,
                                kpca_error *err);
 
+/* Appending to an input would damage it, and feed the output back without end. */
+kpca_status kpca_check_output_is_no_input(const kpca_arguments *arguments, kpca_error *err);
+
 /* Adds a finite number so that it reads back exactly. */
 static inline void kpca_add_exact(kpca_text *text, double value)
 {

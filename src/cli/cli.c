@@ -25,14 +25,15 @@ static kpca_status (*const runners[KPCA_COMMANDS])(kpca_invocation *call, kpca_e
     [KPCA_PREDICT] = kpca_command_predict,
     [KPCA_TRANSFORM] = kpca_command_transform,
     [KPCA_DENOISE] = kpca_command_denoise,
+    [KPCA_FILTER] = kpca_command_filter,
     [KPCA_PLOT] = kpca_command_plot,
 };
 
 /* A bar would garble rows that are being typed, or that stream to the terminal or to a pager. */
 static bool wants_progress_bar(const kpca_arguments *arguments)
 {
-    const bool streams = kpca_applies_model(arguments);
-    const char *data = arguments->operands[streams ? 1 : 0];
+    const bool streams = kpca_applies_model(arguments) || arguments->command == KPCA_FILTER;
+    const char *data = arguments->operands[kpca_applies_model(arguments) ? 1 : 0];
     struct stat output;
     if (streams &&
         (isatty(STDOUT_FILENO) || fstat(STDOUT_FILENO, &output) != 0 || S_ISFIFO(output.st_mode))) {

@@ -93,14 +93,31 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .examples = {"kpca-repro fit data.csv --model pca.model --no-target --components 8",
                          "kpca-repro denoise pca.model data.csv > clean.csv"},
         },
+    [KPCA_FILTER] =
+        {
+            .name = "filter",
+            .usage = "filter DATA [OPTIONS]",
+            .operands = 1,
+            .summary = "predict each row of a stream, and then learn from it",
+            .description = "Prints CSV with the columns target, prediction, lower and upper: one "
+                           "line for each row, at once, and from earlier rows alone. One column is "
+                           "a series, which is predicted from its own past. In a table, the inputs "
+                           "are the other numeric columns. The default filter needs no settings. A "
+                           "summary goes to standard error. DATA may be - for standard input.",
+            .examples =
+                {"kpca-repro filter series.txt --horizon 10 --out results/series > predictions.csv",
+                 "tail -f sensor.log | kpca-repro filter - --series --state sensor.state",
+                 "kpca-repro filter series.txt --algorithm knlms --lags 6 --sigma 0.5"},
+        },
     [KPCA_PLOT] =
         {
             .name = "plot",
             .usage = "plot DIR [OPTIONS]",
             .operands = 1,
             .summary = "draw the figures for the results in a folder",
-            .description = "Draws the figures for the CSVs that the experiment or analyze left in "
-                           "DIR, and saves them there as PNG, SVG and PDF. Needs gnuplot.",
+            .description =
+                "Draws the figures for the CSVs that the experiment, analyze or filter left in "
+                "DIR, and saves them there as PNG, SVG and PDF. Needs gnuplot.",
             .examples = {"kpca-repro plot results", "kpca-repro plot results/data"},
         },
 };

@@ -28,6 +28,7 @@ kpca_status kpca_command_fit(kpca_invocation *call, kpca_error *err);
 kpca_status kpca_command_predict(kpca_invocation *call, kpca_error *err);
 kpca_status kpca_command_transform(kpca_invocation *call, kpca_error *err);
 kpca_status kpca_command_denoise(kpca_invocation *call, kpca_error *err);
+kpca_status kpca_command_filter(kpca_invocation *call, kpca_error *err);
 kpca_status kpca_command_plot(kpca_invocation *call, kpca_error *err);
 
 #endif

@@ -58,14 +58,19 @@ static void print_message(const char *prefix, const char *message, size_t width)
     kpca_text_free(&line);
 }
 
-static void print_notes_of(const kpca_notes *notes, kpca_severity severity, const char *title)
+void kpca_print_note(const kpca_note *note)
+{
+    char prefix[96];
+    (void)snprintf(prefix, sizeof prefix, "%s [%s]",
+                   note->severity == KPCA_NOTE ? "note" : "warning", note->code);
+    print_message(prefix, note->message, kpca_terminal_width());
+}
+
+static void print_notes_of(const kpca_notes *notes, kpca_severity severity)
 {
     for (size_t i = 0; i < notes->count; i++) {
-        const kpca_note *note = &notes->items[i];
-        if (note->severity == severity) {
-            char prefix[96];
-            (void)snprintf(prefix, sizeof prefix, "%s [%s]", title, note->code);
-            print_message(prefix, note->message, kpca_terminal_width());
+        if (notes->items[i].severity == severity) {
+            kpca_print_note(&notes->items[i]);
         }
     }
 }
@@ -74,9 +79,9 @@ static void print_notes_of(const kpca_notes *notes, kpca_severity severity, cons
 void kpca_print_notes(const kpca_notes *notes, bool warnings_only)
 {
     if (!warnings_only) {
-        print_notes_of(notes, KPCA_NOTE, "note");
+        print_notes_of(notes, KPCA_NOTE);
     }
-    print_notes_of(notes, KPCA_WARNING, "warning");
+    print_notes_of(notes, KPCA_WARNING);
 }
 
 void kpca_print_error(const kpca_error *err)

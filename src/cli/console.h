@@ -8,7 +8,8 @@
 /* Writes the text to stdout, unbuffered. Fails if it is incomplete or cannot be written. */
 kpca_status kpca_print(const kpca_text *text, kpca_error *err);
 
-/* These two write to stderr, and cannot fail. */
+/* These write to stderr, and cannot fail. */
+void kpca_print_note(const kpca_note *note);
 void kpca_print_notes(const kpca_notes *notes, bool warnings_only);
 void kpca_print_error(const kpca_error *err);
 

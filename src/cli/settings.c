@@ -123,6 +123,8 @@ static const char *contradiction(const kpca_arguments *a)
          "standard input can be read only once; name a file for DATA or for --test"},
         {(first_is_stdin && kpca_applies_model(a)) || kpca_given_as(a, KPCA_OPT_MODEL, "-"),
          "the model must be a file; only DATA may be - for standard input"},
+        {kpca_given_as(a, KPCA_OPT_STATE, "-"),
+         "the state must be a file; only DATA may be - for standard input"},
         {a->command == KPCA_FIT && !kpca_given(a, KPCA_OPT_MODEL),
          "fit needs a file to save the model in; add --model FILE"},
     };

@@ -23,8 +23,7 @@ struct kpca_row_stream {
     const char **kept;   /* The names, and then those cells. */
 };
 
-/* False if memory runs out. */
-static bool expect(kpca_expectation *expected, const kpca_coding *coding)
+bool kpca_expect_rows_like(kpca_expectation *expected, const kpca_coding *coding)
 {
     /* Without a header, only LIBSVM has names that are numbers. */
     const bool libsvm =
@@ -59,8 +58,9 @@ static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialec
                          const kpca_coding *coding, bool live, kpca_notes *notes, kpca_error *err)
 {
     s->notes = notes;
-    kpca_status status = expect(&s->expected, coding) ? kpca_encoder_start(&s->encoder, coding, err)
-                                                      : kpca_out_of_memory(err);
+    kpca_status status = kpca_expect_rows_like(&s->expected, coding)
+                             ? kpca_encoder_start(&s->encoder, coding, err)
+                             : kpca_out_of_memory(err);
     s->expected.live = s->encoder.lenient = live;
     if (status == KPCA_OK) {
         status = kpca_sheet_open(&s->table, path, dialect, &s->expected, err);

@@ -3,6 +3,7 @@
 #define KPCA_DATASET_ROW_STREAM_H
 
 #include "base/notes.h"
+#include "csv/layout.h"
 #include "dataset/coding.h"
 
 typedef struct kpca_row_stream kpca_row_stream;
@@ -30,5 +31,8 @@ kpca_status kpca_row_stream_open(kpca_row_stream **stream, const char *path,
 kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch, kpca_error *err);
 
 void kpca_row_stream_close(kpca_row_stream *stream); /* Accepts NULL. */
+
+/* What a coding tells the reader about later files. False if memory runs out. */
+bool kpca_expect_rows_like(kpca_expectation *expected, const kpca_coding *coding);
 
 #endif

@@ -26,6 +26,9 @@ typedef struct {
     /* Leaves in `work` what learn can use again. */
     double (*predict)(const void *state, const double *x, double *work);
 
+    /* May be NULL. Limits a forecast that was made from other forecasts. */
+    double (*limit_forecast)(const void *state, double forecast);
+
     /* Follows predict on the same x and work. Returns false if it passed over the row as a spike.
      */
     bool (*learn)(void *state, const double *x, double y, double prediction, double *work);

@@ -126,6 +126,26 @@ static double predict(const void *state, const double *x, double *space)
     return kpca_neighbours_correct(&self->neighbours, work.local_fits, *work.mixed);
 }
 
+/* A forecast that leaves the known range feeds the next one inputs that no fit has seen, and the
+ * errors explode. So it may leave only on a side where the newest values set the record. */
+static double limit_forecast(const void *state, double forecast)
+{
+    const kpca_auto *self = state;
+    if (!is_warm(self)) {
+        return forecast;
+    }
+    const size_t target = self->shape.inputs;
+    const double *newest = kpca_window_row(&self->window, 0);
+    const double margin = 0.05 * (self->high[target] - self->low[target]);
+    double least = self->low[target] - margin;
+    double most = self->high[target] + margin;
+    for (size_t j = 0; j <= target; j++) {
+        least = newest[j] <= self->low[target] ? -INFINITY : least;
+        most = newest[j] >= self->high[target] ? INFINITY : most;
+    }
+    return fmin(fmax(forecast, least), most);
+}
+
 /* ---- Learning ---- */
 
 /* Whether the value lies more than this many spans outside column j's range. A column that has not
@@ -257,6 +277,7 @@ const kpca_online_algorithm kpca_auto_filter = {
     .if_diverged = "start a new filter",
     .create = create,
     .predict = predict,
+    .limit_forecast = limit_forecast,
     .learn = learn,
     .rebuild = kpca_auto_rebuild,
     .archive = archive_state,

@@ -7,6 +7,8 @@
 #include "online/interval.h"
 #include "online/tally.h"
 
+#define KPCA_FILTER_MAGIC "kpca-repro filter " /* How a state file starts. */
+
 /* Space for one prediction, apart from the filter so that predicting does not change it. */
 typedef struct {
     double *x, *algorithm, *baselines;

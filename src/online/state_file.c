@@ -4,7 +4,7 @@
 #include "online/options.h"
 #include "online/state.h"
 
-static const kpca_file_format format = {.magic = "kpca-repro filter ",
+static const kpca_file_format format = {.magic = KPCA_FILTER_MAGIC,
                                         .version = 1,
                                         .first_with_names = 1,
                                         .noun = "filter state",

@@ -62,7 +62,10 @@ static bool fill_inputs(const kpca_filter *filter, const double *x, double *fill
 static double forecast_after(const kpca_filter *filter, double last, kpca_filter_work work)
 {
     push_lag(work.x, filter->width, last);
-    return filter->algorithm->predict(filter->state, work.x, work.algorithm);
+    const kpca_online_algorithm *algorithm = filter->algorithm;
+    const double forecast = algorithm->predict(filter->state, work.x, work.algorithm);
+    return algorithm->limit_forecast ? algorithm->limit_forecast(filter->state, forecast)
+                                     : forecast;
 }
 
 static double linear_forecast(const kpca_filter *filter, const double *x, kpca_filter_work work)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const kpca_outputs *const COMMANDS[] = {&kpca_experiment_outputs, &kpca_analyze_outputs,
-                                               NULL};
+                                               &kpca_filter_outputs, NULL};
 
 const kpca_outputs *kpca_outputs_of(const char *command)
 {

@@ -64,6 +64,7 @@ typedef struct {
 
 extern const kpca_outputs kpca_experiment_outputs; /* Of a kpca_experiment. */
 extern const kpca_outputs kpca_analyze_outputs;    /* Of a kpca_data_run. */
+extern const kpca_outputs kpca_filter_outputs;     /* Of a kpca_stream_run. */
 
 /* NULL if the command writes no folder. */
 const kpca_outputs *kpca_outputs_of(const char *command);

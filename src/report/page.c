@@ -116,14 +116,20 @@ static void add_keys_since_first_release(kpca_json root)
                         json_incref(kpca_json_at(data.value, "target")));
 }
 
+void kpca_page_start(kpca_text *html, json_t *summary, const char *title)
+{
+    kpca_text_add(html, HEAD);
+    kpca_html_fill(html, summary, title);
+    kpca_text_add(html, STYLE);
+}
+
 static void add_title(kpca_text *html, json_t *summary)
 {
     const size_t targets = kpca_target_count(summary);
-    kpca_html_fill(html, summary,
-                   targets == 1
-                       ? "<title>{data.target.name} in {data.file}: kernel PCA report</title>\n"
-                       : "<title>{data.file}: kernel PCA report</title>\n");
-    kpca_text_add(html, STYLE);
+    kpca_page_start(html, summary,
+                    targets == 1
+                        ? "<title>{data.target.name} in {data.file}: kernel PCA report</title>\n"
+                        : "<title>{data.file}: kernel PCA report</title>\n");
     if (targets == 1) {
         kpca_html_fill(html, summary, "<h1>How well can {data.target.name} be predicted?</h1>\n");
     } else {
@@ -140,7 +146,6 @@ void kpca_analyze_page(kpca_text *html, json_t *summary, const kpca_text *figure
         add_keys_since_first_release((kpca_json){summary, &html->failed});
     }
     const bool has_target = kpca_target_count(summary) > 0;
-    kpca_text_add(html, HEAD);
     add_title(html, summary);
     kpca_page_answer(html, summary);
     kpca_page_learned(html, summary);

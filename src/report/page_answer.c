@@ -1,4 +1,5 @@
 /* The top of the page: the verdicts, and the answer in words and in a few numbers. */
+#include "report/page.h"
 #include "report/page_sections.h"
 
 #include <string.h>
@@ -14,6 +15,18 @@ static void add_notes(kpca_text *html, const json_t *list, const char *pattern)
             kpca_html_fill(html, note, pattern);
         }
     }
+}
+
+void kpca_page_warnings(kpca_text *html, json_t *summary)
+{
+    add_notes(html, kpca_json_at(summary, "warnings"),
+              "<p class=\"warning\"><b>Warning:</b> {message} <small>[{code}]</small></p>\n");
+}
+
+void kpca_page_notes(kpca_text *html, json_t *summary)
+{
+    add_notes(html, kpca_json_at(summary, "notes"),
+              "<p class=\"note\"><b>Note:</b> {message} <small>[{code}]</small></p>\n");
 }
 
 static void add_verdict(kpca_text *html, json_t *summary)
@@ -158,8 +171,7 @@ static void add_method(kpca_text *html, json_t *summary)
 void kpca_page_answer(kpca_text *html, json_t *summary)
 {
     const size_t targets = kpca_target_count(summary);
-    add_notes(html, kpca_json_at(summary, "warnings"),
-              "<p class=\"warning\"><b>Warning:</b> {message} <small>[{code}]</small></p>\n");
+    kpca_page_warnings(html, summary);
     if (targets == 0) {
         add_without_target(html, summary);
     } else if (targets == 1) {
@@ -170,6 +182,5 @@ void kpca_page_answer(kpca_text *html, json_t *summary)
         add_targets(html, summary);
         add_method(html, summary);
     }
-    add_notes(html, kpca_json_at(summary, "notes"),
-              "<p class=\"note\"><b>Note:</b> {message} <small>[{code}]</small></p>\n");
+    kpca_page_notes(html, summary);
 }

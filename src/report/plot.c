@@ -11,7 +11,7 @@ static kpca_status read_run(const kpca_folder *folder, kpca_earlier_run *run, kp
     if (status == KPCA_OK && !run->outputs) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s holds no results: it has no summary.json from kpca-repro; name the "
-                         "folder of a run of the experiment or of analyze",
+                         "folder of a run of the experiment, analyze or filter",
                          folder->destination->directory);
     }
     return status == KPCA_OK ? kpca_earlier_run_verify(folder, run, err) : status;

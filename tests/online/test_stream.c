@@ -61,6 +61,19 @@ static void forecasts_continue_a_sum_of_sines(void **state)
     kpca_filter_free(filter);
 }
 
+static void forecasts_follow_a_trend_out_of_the_range(void **state)
+{
+    (void)state;
+    for (size_t t = 0; t < ROWS + 50; t++) {
+        y[t] = 0.1 * (double)t + sin(0.3 * (double)t);
+    }
+    kpca_filter *filter = new_filter(0, oracle_options(KPCA_FILTER_AUTO));
+    assert_ok(kpca_filter_run(filter, NULL, y, ROWS, NULL, NULL));
+    assert_ok(kpca_filter_forecast(filter, 50, results, NULL));
+    assert_between(rmse_between(results, y + ROWS, 0, 50), 0, 0.02);
+    kpca_filter_free(filter);
+}
+
 static void intervals_cover_at_their_level_and_horizon(void **state)
 {
     (void)state;
@@ -110,6 +123,7 @@ int main(void)
         cmocka_unit_test(a_prediction_never_depends_on_later_rows),
         cmocka_unit_test(a_forecast_is_what_the_step_reports_later),
         cmocka_unit_test(forecasts_continue_a_sum_of_sines),
+        cmocka_unit_test(forecasts_follow_a_trend_out_of_the_range),
         cmocka_unit_test(intervals_cover_at_their_level_and_horizon),
         cmocka_unit_test(the_summary_and_the_curve_add_up_the_rows),
     };

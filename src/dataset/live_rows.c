@@ -1,0 +1,142 @@
+#include "dataset/live_rows.h"
+
+#include "base/memory.h"
+#include "dataset/row_stream.h"
+
+#include <math.h>
+#include <poll.h>
+
+static kpca_status expect_stream(kpca_live_rows *rows, const kpca_live_options *options,
+                                 kpca_error *err)
+{
+    /* A state that another program made need not describe its columns. */
+    kpca_status status = options->earlier_columns
+                             ? kpca_coding_from_json(&rows->coding, options->earlier_columns, NULL)
+                             : KPCA_OK;
+    const bool describes_file =
+        rows->coding.target_count > 0 || (rows->coding.inputs && options->earlier_inputs == 0);
+    if (status == KPCA_ERR_MEMORY ||
+        (describes_file && !kpca_expect_rows_like(&rows->expected, &rows->coding))) {
+        return kpca_out_of_memory(err);
+    }
+    rows->expected.live = true;
+    rows->expected.single_lines = true;
+    rows->expected.has_numbers = true;
+    rows->expected.may_be_one_column = describes_file ? options->earlier_inputs == 0 : true;
+    return KPCA_OK;
+}
+
+kpca_status kpca_live_rows_open(kpca_live_rows *rows, const kpca_live_options *options,
+                                kpca_notes *notes, kpca_error *err)
+{
+    kpca_status status = expect_stream(rows, options, err);
+    if (status == KPCA_OK) {
+        status =
+            kpca_sheet_open(&rows->table, options->path, &options->dialect, &rows->expected, err);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_choose_live_columns(rows, options, notes, err);
+    }
+    if (status == KPCA_OK) {
+        status =
+            kpca_find_columns(&rows->keep, &rows->table, "--keep", options->keep, true, notes, err);
+    }
+    if (status == KPCA_OK) {
+        rows->x = kpca_alloc(rows->inputs.count, sizeof *rows->x);
+        status = rows->x ? KPCA_OK : kpca_out_of_memory(err);
+    }
+    return status;
+}
+
+void kpca_live_rows_close(kpca_live_rows *rows)
+{
+    kpca_sheet_free(&rows->table);
+    kpca_index_free(&rows->expected.names);
+    kpca_dictionary_free(&rows->expected.levels);
+    kpca_coding_free(&rows->coding);
+    free(rows->inputs.items);
+    free(rows->keep.items);
+    free(rows->x);
+}
+
+/* Returns false, with a message, if the cell is neither a number nor missing. */
+static bool read_cell(kpca_live_rows *rows, size_t column, double *value, kpca_error *err)
+{
+    kpca_reader *reader = rows->table.reader;
+    const char *text = reader->fields[column];
+    kpca_field field;
+    kpca_read_field(&field, text, &rows->table.columns[column].notation);
+    const bool is_word = field.kind == KPCA_FIELD_WORD;
+    if (field.kind == KPCA_FIELD_MISSING || kpca_is_missing_code(&reader->missing, text, &field) ||
+        (is_word && kpca_is_placeholder(text) && !kpca_is_infinity(text))) {
+        *value = NAN;
+        return true;
+    }
+    /* A unit or a date where the column has plain numbers is more likely a garbled line. */
+    const kpca_field_kind usual = rows->table.layout->columns[column].kind;
+    const bool fits = field.kind == KPCA_FIELD_NUMBER || (field.kind == usual && !is_word);
+    if (!fits || field.ambiguous) {
+        kpca_set_message(err, "%s, line %zu, column %s: %s %s", reader->name, reader->line,
+                         kpca_sheet_name(&rows->table, column).text, kpca_quoted(text).text,
+                         fits ? "can be read in two ways, which --decimal or --date-order settles"
+                              : "is not a number");
+        return false;
+    }
+    reader->sums[column].sum += field.value;
+    reader->sums[column].count++;
+    *value = field.value;
+    return true;
+}
+
+static bool read_cells(kpca_live_rows *rows, kpca_error *err)
+{
+    rows->y = NAN;
+    bool whole = rows->target == KPCA_NOT_FOUND || read_cell(rows, rows->target, &rows->y, err);
+    for (size_t j = 0; whole && j < rows->inputs.count; j++) {
+        whole = read_cell(rows, rows->inputs.items[j], &rows->x[j], err);
+    }
+    return whole;
+}
+
+kpca_status kpca_live_rows_next(kpca_live_rows *rows, bool wait, kpca_live_event *event,
+                                kpca_error *err)
+{
+    kpca_reader *reader = rows->table.reader;
+    if (wait) {
+        (void)poll(&(struct pollfd){reader->input.source.descriptor, POLLIN, 0}, 1, KPCA_PAUSE);
+    }
+    const kpca_status status = kpca_reader_next(reader, false, err);
+    if (status != KPCA_OK) {
+        *event = KPCA_LIVE_BAD_ROW;
+        rows->line = reader->input.bad_line;
+        return rows->line > 0 ? KPCA_OK : status;
+    }
+    if (reader->fields) {
+        rows->line = reader->line;
+        *event = read_cells(rows, err) ? KPCA_LIVE_ROW : KPCA_LIVE_BAD_ROW;
+    } else {
+        *event = reader->ended ? KPCA_LIVE_END : KPCA_LIVE_PAUSE;
+    }
+    return KPCA_OK;
+}
+
+void kpca_live_rows_blank(kpca_live_rows *rows)
+{
+    rows->y = NAN;
+    for (size_t j = 0; j < rows->inputs.count; j++) {
+        rows->x[j] = NAN;
+    }
+}
+
+void kpca_live_rows_describe(const kpca_live_rows *rows, kpca_text *json)
+{
+    kpca_coding coding = rows->coding;
+    if (rows->target != KPCA_NOT_FOUND) { /* The rows so far may have settled it. */
+        coding.decimal = rows->table.columns[rows->target].notation.decimal;
+    }
+    kpca_coding_to_json(json, &coding);
+    if (!json->failed) { /* The key by which the library's clients know that names were given. */
+        json->length--;
+        kpca_text_printf(json, ",\"named\":%s}", coding.has_header ? "true" : "false");
+    }
+}
