@@ -91,9 +91,10 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-# Only this file may use AVX2; it is entered after a check of the CPU.
+# Only these files may use AVX; they are entered after a check of the CPU.
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 $(BUILD)/src/kernel/vector_avx2.%: KPCA_CFLAGS += -mavx2 -mfma
+$(BUILD)/src/kernel/vector_avx512.%: KPCA_CFLAGS += -mavx512f -mfma
 endif
 
 # The binary carries the gnuplot scripts, so that it draws wherever it is installed.

@@ -25,9 +25,10 @@ static void matern(const kpca_vector_path *path, double rate, double a, double b
 {
     double t[STRIP_ROWS];
     const double far = -2 * KPCA_EXP_FLOOR; /* Keeps the polynomial finite where exp gives 0. */
+    path->square_roots(values, n);
 #pragma omp simd
     for (size_t i = 0; i < n; i++) {
-        const double scaled = rate * sqrt(values[i]);
+        const double scaled = rate * values[i];
         t[i] = scaled > far ? far : scaled;
         values[i] = t[i];
     }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static bool on_any_cpu(void)
+bool kpca_cpu_is_any(void)
 {
     return true;
 }
@@ -39,19 +39,24 @@ static void square_roots(double *values, size_t n)
     }
 }
 
-static const kpca_vector_path scalar_path = {"scalar", on_any_cpu, squared_distances, scaled_exp,
-                                             square_roots};
+static const kpca_vector_path scalar_path = {"scalar", kpca_cpu_is_any, squared_distances,
+                                             scaled_exp, square_roots};
 
 #if defined(__x86_64__)
-static bool has_avx2_and_fma(void)
+bool kpca_cpu_has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 
-static const kpca_vector_path avx2_path = {"avx2", has_avx2_and_fma, kpca_squared_distances_avx2,
-                                           kpca_scaled_exp_avx2, kpca_square_roots_avx2};
+bool kpca_cpu_has_avx512(void)
+{
+    return __builtin_cpu_supports("avx512f") && kpca_cpu_has_avx2();
+}
 
-const kpca_vector_path *const kpca_vector_paths[] = {&avx2_path, &scalar_path, NULL};
+const kpca_vector_path *const kpca_vector_paths[] = {&kpca_avx512_path, &kpca_avx2_path,
+                                                     &scalar_path, NULL};
+#elif defined(__aarch64__)
+const kpca_vector_path *const kpca_vector_paths[] = {&kpca_neon_path, &scalar_path, NULL};
 #else
 const kpca_vector_path *const kpca_vector_paths[] = {&scalar_path, NULL};
 #endif

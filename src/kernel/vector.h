@@ -28,9 +28,10 @@ extern const kpca_vector_path *const kpca_vector_paths[];
 /* The first usable one. */
 const kpca_vector_path *kpca_vector_path_in_use(void);
 
-/* The AVX2 path's loops; x86-64 only. */
-void kpca_squared_distances_avx2(kpca_view a, const double *point, size_t stride, double *out);
-void kpca_scaled_exp_avx2(const double *in, double factor, size_t n, double *out);
-void kpca_square_roots_avx2(double *values, size_t n);
+/* For vector*.c alone. The checks are compiled for the baseline CPU, apart from the paths. */
+extern const kpca_vector_path kpca_avx512_path, kpca_avx2_path, kpca_neon_path;
+bool kpca_cpu_has_avx512(void);
+bool kpca_cpu_has_avx2(void);
+bool kpca_cpu_is_any(void);
 
 #endif

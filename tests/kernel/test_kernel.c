@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static double kernel_value(kpca_kernel kernel, const double *a, const double *b, size_t p)
 {
@@ -77,14 +78,21 @@ static void slopes_are_the_derivatives(void **state)
     }
 }
 
+enum {
+    LONGEST = 75
+};
+
 /* Against long double, at every length around the vectors' and tiles' sizes. */
 static void check_path(const kpca_vector_path *path, kpca_view x, size_t n)
 {
-    double squares[41];
-    double values[41];
+    double squares[LONGEST + 1];
+    double values[LONGEST + 1];
+    double roots[LONGEST + 1];
     squares[n] = values[n] = -1;
     path->squared_distances(kpca_view_rows(x, 1, n), x.data, x.ld, squares);
     path->scaled_exp(squares, -2, n, values);
+    memcpy(roots, squares, (n + 1) * sizeof *roots);
+    path->square_roots(roots, n);
     for (size_t i = 0; i < n; i++) {
         long double exact = 0;
         for (size_t c = 0; c < x.cols; c++) {
@@ -95,20 +103,35 @@ static void check_path(const kpca_vector_path *path, kpca_view x, size_t n)
         const double expected =
             -2 * squares[i] < KPCA_EXP_FLOOR ? 0 : (double)expl(-2 * squares[i]);
         assert_close(values[i], expected, DBL_EPSILON * expected);
+        assert_true(roots[i] == sqrt(squares[i]));
     }
-    assert_true(squares[n] == -1 && values[n] == -1);
+    assert_true(squares[n] == -1 && values[n] == -1 && roots[n] == -1);
 }
 
 static void every_vector_path_is_accurate_at_every_length(void **state)
 {
     (void)state;
-    owned_sample sample = draw_sample(41, 5, flat_target, 0, 1);
+    owned_sample sample = draw_sample(LONGEST + 1, 5, flat_target, 0, 1);
     for (const kpca_vector_path *const *path = kpca_vector_paths; *path; path++) {
-        for (size_t n = 0; (*path)->usable() && n <= 40; n++) {
+        for (size_t n = 0; (*path)->usable() && n <= LONGEST; n++) {
             check_path(*path, kpca_view_of(&sample.x), n);
         }
     }
     free_sample(&sample);
+}
+
+static void every_vector_path_floors_far_rows_and_keeps_nan(void **state)
+{
+    (void)state;
+    for (const kpca_vector_path *const *path = kpca_vector_paths; *path; path++) {
+        double values[] = {0, 100, 100.001, 1e300, INFINITY, NAN};
+        if ((*path)->usable()) {
+            (*path)->scaled_exp(values, -1, COUNT_OF(values), values);
+            assert_close(values[1], 3.720075976020836e-44, 1e-59);
+            assert_true(values[0] == 1 && values[2] == 0 && values[3] == 0 && values[4] == 0);
+            assert_true(isnan(values[5]));
+        }
+    }
 }
 
 static void check_combination(const kpca_basis *basis, kpca_view weights, kpca_view x)
@@ -176,6 +199,7 @@ int main(void)
         cmocka_unit_test(radial_kernels_are_exact_at_the_extremes),
         cmocka_unit_test(slopes_are_the_derivatives),
         cmocka_unit_test(every_vector_path_is_accurate_at_every_length),
+        cmocka_unit_test(every_vector_path_floors_far_rows_and_keeps_nan),
         cmocka_unit_test(combinations_hold_on_both_sides_of_each_block),
         cmocka_unit_test(invalid_parameters_are_refused),
     };
