@@ -60,10 +60,10 @@ void kpca_runtime_end(kpca_runtime *runtime)
 
 kpca_runtime kpca_runtime_stage(const kpca_runtime *runtime, const char *stage)
 {
-    kpca_runtime next = *runtime;
     if (runtime->inside_task) {
-        return next;
+        return kpca_runtime_hold(runtime, 0);
     }
+    kpca_runtime next = *runtime;
     next.stage = stage;
     next.from = 0;
     next.to = 1;

@@ -39,11 +39,18 @@ void kpca_runtime_end(kpca_runtime *runtime); /* Also after a failed begin. */
 /* For tests: the same threads, but no check, no limit and no cancelling, and so nothing to end. */
 kpca_runtime kpca_runtime_new(size_t threads);
 
-/* The runtime for a new stage, which it announces. */
+/* The runtime for a new stage, which it announces. Inside a task, the loop's stage goes on
+ * instead, and stands still until the task is done. */
 kpca_runtime kpca_runtime_stage(const kpca_runtime *runtime, const char *stage);
 
 /* The runtime for a step that fills [from, to] of the caller's work. */
 kpca_runtime kpca_runtime_part(const kpca_runtime *runtime, double from, double to);
+
+/* The runtime for a step that leaves the stage at `done`, and can still be cancelled. */
+static inline kpca_runtime kpca_runtime_hold(const kpca_runtime *runtime, double done)
+{
+    return kpca_runtime_part(runtime, done, done);
+}
 
 /* Reports progress. Once the work is cancelled it returns KPCA_ERR_CANCELLED, on every thread and
  * for good, so a step that cannot stop may ignore it. */

@@ -86,13 +86,11 @@ kpca_status kpca_experiment_run(kpca_experiment *experiment, const kpca_experime
         status = check_size(&experiment->options, err);
     }
     if (status == KPCA_OK) {
-        const double first_share = 1 / (double)options->trials;
-        const kpca_runtime stage = kpca_runtime_stage(runtime, "running the experiment");
-        const kpca_runtime rest = kpca_runtime_part(&stage, first_share, 1);
-        status = run_first_trial(experiment, kpca_runtime_part(&stage, 0, first_share), err);
-        if (status == KPCA_OK) {
-            status = kpca_run_trials(experiment, &rest, err);
-        }
+        status = run_first_trial(experiment, *runtime, err);
+    }
+    if (status == KPCA_OK) {
+        const kpca_runtime stage = kpca_runtime_stage(runtime, "running the other trials");
+        status = kpca_run_trials(experiment, &stage, err);
     }
     if (status != KPCA_OK) {
         kpca_experiment_free(experiment);

@@ -120,12 +120,11 @@ kpca_status kpca_trial_run(kpca_trial *trial, const kpca_experiment_options *opt
             .variants = {{.wanted = true}, {.wanted = true}},
             .components = KPCA_CHOOSE,
             .to_rank = true};
-        const kpca_runtime fitting = kpca_runtime_part(runtime, 0, 0.98);
         trial->noise_error = relative_noise(&trial->test);
-        status = kpca_pipeline_run(&trial->pipeline, &request, &fitting, err);
+        status = kpca_pipeline_run(&trial->pipeline, &request, runtime, err);
     }
     if (status == KPCA_OK) {
-        const kpca_runtime checking = kpca_runtime_part(runtime, 0.98, 0.98);
+        const kpca_runtime checking = kpca_runtime_stage(runtime, "checking the identities");
         status = kpca_check_identities(&trial->identities, &trial->pipeline, trial->train.g,
                                        kpca_linear_weights, &checking, err);
     }

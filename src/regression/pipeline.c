@@ -268,6 +268,7 @@ static kpca_status decompose(kpca_pipeline *pipeline, const kpca_pipeline_reques
     kpca_spectrum_request spectrum_request = {.kernel = request->kernel,
                                               .x = request->train.x,
                                               .targets = kpca_view_of(&b),
+                                              .past_rank = request->to_rank,
                                               .options = request->solver};
     for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
         spectrum_request.wanted[v] = request->variants[v].wanted;

@@ -38,7 +38,8 @@ kpca_status kpca_dense_begin(const kpca_solve *solve, const kpca_runtime *runtim
     kpca_basis basis;
     kpca_status status = kpca_basis_new(&basis, &request->kernel, request->x, NULL, n, err);
     if (status == KPCA_OK) {
-        status = kpca_basis_matrix(&basis, request->x, runtime, gram, err);
+        const kpca_runtime stage = kpca_runtime_stage(runtime, "building the kernel matrix");
+        status = kpca_basis_matrix(&basis, request->x, &stage, gram, err);
     }
     double norm = 0;
     for (size_t j = 0; j < gram->cols; j++) {
@@ -56,14 +57,19 @@ kpca_status kpca_dense_begin(const kpca_solve *solve, const kpca_runtime *runtim
     return status;
 }
 
-kpca_status kpca_dense_finish(kpca_spectrum *spectrum, kpca_error *err)
+void kpca_dense_trim(kpca_spectrum *spectrum, const kpca_spectrum_request *request)
 {
     /* A matrix read with few digits has negative eigenvalues, and positive ones as large that mean
      * no more. */
     spectrum->threshold = fmax(spectrum->threshold, -spectrum->eigenvalues[spectrum->count - 1]);
     kpca_count_rank(spectrum);
-    spectrum->columns = spectrum->loadings.cols;
+    spectrum->columns = kpca_min(request->columns[spectrum->variant],
+                                 request->past_rank ? spectrum->count : spectrum->rank);
+    kpca_matrix_keep_columns(&spectrum->loadings, spectrum->columns);
+}
 
+kpca_status kpca_dense_finish(kpca_spectrum *spectrum, kpca_error *err)
+{
     const size_t usable = kpca_min(spectrum->rank, spectrum->columns);
     spectrum->scale = kpca_alloc(usable, sizeof *spectrum->scale);
     if (!spectrum->scale) {
@@ -79,15 +85,6 @@ kpca_status kpca_dense_finish(kpca_spectrum *spectrum, kpca_error *err)
         kpca_matrix_center_columns(&leading, NULL);
     }
     return KPCA_OK;
-}
-
-kpca_status kpca_dense_complete(kpca_spectrum *spectrum, const kpca_spectrum_request *request,
-                                kpca_error *err)
-{
-    const kpca_status status =
-        kpca_project_targets(spectrum, request, kpca_view_of(&spectrum->loadings), err);
-    kpca_matrix_keep_columns(&spectrum->loadings, request->columns[spectrum->variant]);
-    return status == KPCA_OK ? kpca_dense_finish(spectrum, err) : status;
 }
 
 kpca_status kpca_copy_targets(const kpca_spectrum_request *request, kpca_variant variant,

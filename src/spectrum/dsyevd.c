@@ -31,8 +31,15 @@ static kpca_status decompose(void *shared, const kpca_task *task)
     if (spectrum->variant == KPCA_CENTERED) {
         center_gram(q, spectrum->center);
     }
-    const kpca_status status = kpca_symmetric_eigen(q, spectrum->eigenvalues, task->err);
-    return status == KPCA_OK ? kpca_dense_complete(spectrum, solve->request, task->err) : status;
+    kpca_status status = kpca_symmetric_eigen(q, spectrum->eigenvalues, task->err);
+    if (status == KPCA_OK) {
+        status = kpca_project_targets(spectrum, solve->request, kpca_view_of(q), task->err);
+    }
+    if (status == KPCA_OK) {
+        kpca_dense_trim(spectrum, solve->request);
+        status = kpca_dense_finish(spectrum, task->err);
+    }
+    return status;
 }
 
 kpca_status kpca_solve_dsyevd(const kpca_solve *solve, const kpca_runtime *runtime, kpca_error *err)
@@ -42,17 +49,15 @@ kpca_status kpca_solve_dsyevd(const kpca_solve *solve, const kpca_runtime *runti
     const kpca_variant first = wanted[KPCA_UNCENTERED] ? KPCA_UNCENTERED : KPCA_CENTERED;
     kpca_matrix *gram = &solve->spectra[first].loadings;
 
-    const kpca_runtime building = kpca_runtime_part(runtime, 0, 0.01);
-    kpca_status status = kpca_dense_begin(solve, &building, gram, err);
+    kpca_status status = kpca_dense_begin(solve, runtime, gram, err);
     if (status == KPCA_OK && both) {
         status = kpca_matrix_copy(&solve->spectra[KPCA_CENTERED].loadings, kpca_view_of(gram), err);
     }
     if (status == KPCA_OK) {
-        const kpca_runtime decomposing = kpca_runtime_part(runtime, 0.01, 1);
+        const kpca_runtime stage = kpca_runtime_stage(runtime, "decomposing the kernel matrix");
         const size_t at_once = both && gram->rows <= SIDE_BY_SIDE_ROWS ? 2 : 1;
         kpca_solve shared = *solve;
-        status =
-            kpca_parallel_at_most(&decomposing, at_once, KPCA_VARIANTS, decompose, &shared, err);
+        status = kpca_parallel_at_most(&stage, at_once, KPCA_VARIANTS, decompose, &shared, err);
     }
     return status;
 }

@@ -2,8 +2,8 @@
  * rows if centered), then Q = F V Lambda^-1/2, so the loadings on the pivots are
  * L^-T V Lambda^-1/2. Memory is O(r^2 + n p). */
 #include "base/memory.h"
-#include "spectrum/eigen.h"
-#include "spectrum/moments.h"
+#include "spectrum/pivots.h"
+#include "spectrum/reduction.h"
 #include "spectrum/solvers.h"
 
 #include <cblas.h>
@@ -46,11 +46,12 @@ static kpca_status prepare_targets(low_rank *state, kpca_error *err)
 static kpca_status scout(kpca_pivots *pivots, kpca_pivot_goal goal, const kpca_runtime *runtime,
                          kpca_error *err)
 {
-    const kpca_runtime choosing = kpca_runtime_part(runtime, 0, 0);
+    const kpca_runtime stage = kpca_runtime_stage(runtime, "looking for unusual rows");
+    const kpca_runtime choosing = kpca_runtime_hold(&stage, 0);
     goal.count = kpca_blocks(goal.count, 6);
     goal.give_up = false;
     const kpca_status status = kpca_pivots_extend(pivots, goal, &choosing, err);
-    return status == KPCA_OK ? kpca_stream_moments(pivots, (kpca_view){0}, NULL, runtime, err)
+    return status == KPCA_OK ? kpca_stream_moments(pivots, (kpca_view){0}, NULL, &stage, err)
                              : status;
 }
 
@@ -71,19 +72,15 @@ static kpca_status factorize(low_rank *state, const kpca_runtime *runtime, kpca_
     const double tolerance = fmin(n * DBL_EPSILON, KPCA_EXACT_TRACE / (sampled ? 5 : 50));
     const kpca_pivot_goal goal = {pivots->cap, tolerance, state->solve->only_exact};
 
-    const double pool = fmin(n, 6.0 * (double)pivots->cap);
-    const double chosen = 0.02 + 0.98 * pool / (pool + (sampled ? 2 : 1) * n);
-    const kpca_runtime scouting = kpca_runtime_part(runtime, 0, 0.02);
-    const kpca_runtime choosing = kpca_runtime_part(runtime, 0.02, chosen);
-    const kpca_runtime streaming = kpca_runtime_part(runtime, chosen, 1);
-
-    kpca_status status = sampled ? scout(pivots, goal, &scouting, err) : KPCA_OK;
+    kpca_status status = sampled ? scout(pivots, goal, runtime, err) : KPCA_OK;
     for (int pass = 0; status == KPCA_OK && pass < MAX_PASSES; pass++) {
         kpca_matrix_free(&state->moments);
+        const kpca_runtime choosing = kpca_runtime_stage(runtime, "choosing the pivot rows");
         status = kpca_pivots_extend(pivots, goal, &choosing, err);
         if (status != KPCA_OK || (!sampled && goal.give_up && !is_exact(pivots))) {
             break;
         }
+        const kpca_runtime streaming = kpca_runtime_stage(runtime, "summing over the rows");
         status = kpca_stream_moments(pivots, kpca_view_of(&state->targets), &state->moments,
                                      &streaming, err);
         if (!sampled || pivots->count == pivots->cap || is_exact(pivots)) {
@@ -154,7 +151,8 @@ static kpca_status find_mean_weights(kpca_spectrum *spectrum, const low_rank *st
 }
 
 /* Sets the loadings to V Lambda^-1/2, with zeros past the rank. */
-static kpca_status decompose(kpca_spectrum *spectrum, const low_rank *state, kpca_error *err)
+static kpca_status decompose(kpca_spectrum *spectrum, const low_rank *state,
+                             const kpca_runtime *runtime, kpca_error *err)
 {
     const size_t r = spectrum->count;
     kpca_matrix *v = &spectrum->loadings;
@@ -165,7 +163,7 @@ static kpca_status decompose(kpca_spectrum *spectrum, const low_rank *state, kpc
                    feature_sums(state), 1, v->data, (int)r);
     }
     if (status == KPCA_OK) {
-        status = kpca_symmetric_eigen(v, spectrum->eigenvalues, err);
+        status = kpca_graded_eigen(v, spectrum->eigenvalues, runtime, err);
     }
     if (status == KPCA_OK) {
         kpca_count_rank(spectrum);
@@ -216,7 +214,7 @@ static kpca_status solve_variant(void *shared, const kpca_task *task)
         status = find_mean_weights(spectrum, state, task->err);
     }
     if (status == KPCA_OK) {
-        status = decompose(spectrum, state, task->err);
+        status = decompose(spectrum, state, task->runtime, task->err);
     }
     if (status == KPCA_OK) {
         status = project(spectrum, state, task->err);
@@ -239,10 +237,6 @@ kpca_status kpca_solve_low_rank(const kpca_solve *solve, const kpca_runtime *run
                                 kpca_error *err)
 {
     const kpca_spectrum_request *request = solve->request;
-    const double n = (double)request->x.rows;
-    const double factorized = n / (n + 4.0 * (double)solve->rank_cap);
-    const kpca_runtime factorizing = kpca_runtime_part(runtime, 0, factorized);
-    const kpca_runtime decomposing = kpca_runtime_part(runtime, factorized, 1);
     const bool both = request->wanted[KPCA_UNCENTERED] && request->wanted[KPCA_CENTERED];
 
     low_rank state = {.solve = solve};
@@ -252,12 +246,13 @@ kpca_status kpca_solve_low_rank(const kpca_solve *solve, const kpca_runtime *run
         status = prepare_targets(&state, err);
     }
     if (status == KPCA_OK) {
-        status = factorize(&state, &factorizing, err);
+        status = factorize(&state, runtime, err);
     }
     kpca_matrix_free(&state.targets);
     if (status == KPCA_OK && (!solve->only_exact || is_exact(&state.pivots))) {
-        status = kpca_parallel_at_most(&decomposing, both ? 2 : 1, KPCA_VARIANTS, solve_variant,
-                                       &state, err);
+        const kpca_runtime stage = kpca_runtime_stage(runtime, "finding the components");
+        status =
+            kpca_parallel_at_most(&stage, both ? 2 : 1, KPCA_VARIANTS, solve_variant, &state, err);
     }
     kpca_pivots_free(&state.pivots);
     kpca_matrix_free(&state.moments);

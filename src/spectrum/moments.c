@@ -1,6 +1,5 @@
-#include "spectrum/moments.h"
-
-#include "spectrum/triangular.h"
+/* One pass over the rows of F, in blocks: all that linear PCA of them needs. */
+#include "spectrum/pivots.h"
 
 #include <cblas.h>
 #include <string.h>

@@ -1,9 +1,10 @@
-#include "spectrum/plan.h"
-
+/* The solvers' names, which of them runs, and whether the machine can hold it. */
 #include "base/machine.h"
+#include "spectrum/solvers.h"
 
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     SIDE_BY_SIDE_ROWS = 2000,
@@ -17,6 +18,41 @@ enum {
 };
 
 static const double default_work = 2e12; /* The default rank keeps n r^2 within this. */
+
+const char *kpca_route_name(kpca_route route)
+{
+    static const char *const names[] = {[KPCA_ROUTE_DSYEVD] = "dsyevd",
+                                        [KPCA_ROUTE_TRIDIAGONAL] = "tridiagonal",
+                                        [KPCA_ROUTE_LOW_RANK] = "low-rank",
+                                        [KPCA_ROUTE_SVD] = "svd"};
+    return names[route];
+}
+
+const char *kpca_solver_name(kpca_solver solver)
+{
+    switch (solver) {
+    case KPCA_SOLVER_AUTO:
+        return "auto";
+    case KPCA_SOLVER_DSYEVD:
+        return kpca_route_name(KPCA_ROUTE_DSYEVD);
+    case KPCA_SOLVER_TRIDIAGONAL:
+        return kpca_route_name(KPCA_ROUTE_TRIDIAGONAL);
+    case KPCA_SOLVER_LOW_RANK:
+        return kpca_route_name(KPCA_ROUTE_LOW_RANK);
+    }
+    return NULL;
+}
+
+bool kpca_solver_from_name(const char *name, kpca_solver *solver)
+{
+    for (kpca_solver candidate = 0; kpca_solver_name(candidate); candidate++) {
+        if (strcmp(name, kpca_solver_name(candidate)) == 0) {
+            *solver = candidate;
+            return true;
+        }
+    }
+    return false;
+}
 
 /* Peak bytes. dsyevd: both matrices and a workspace of two. Tridiagonal takes about three
  * matrices, and is held to the same. */

@@ -1,18 +1,12 @@
-#include "spectrum/pool.h"
-
+/* The rows among which pivots are chosen. */
 #include "base/memory.h"
-#include "spectrum/triangular.h"
+#include "spectrum/pivots.h"
 
 #include <math.h>
 
 enum {
     TASK_ROWS = 512
 };
-
-size_t kpca_pool_size(size_t pivots)
-{
-    return 6 * pivots + 2048;
-}
 
 /* Half of the pool is uniform, and half drawn in proportion to the residual, so that rare rows
  * unlike the pivots so far are all but sure to be in it. */

@@ -1,7 +1,9 @@
 #include "spectrum/reduction.h"
 
+#include "base/arena.h"
 #include "base/lapack_status.h"
 #include "base/memory.h"
+#include "spectrum/eigen.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -9,7 +11,7 @@
 
 enum {
     REDUCE_PANEL = 32,
-    APPLY_PANEL = 96, /* dormtr's 32 reflectors at a time keep dgemm far below its speed. */
+    APPLY_PANEL = 192, /* dormtr's 32 reflectors at a time keep dgemm far below its speed. */
     TASK_COLUMNS = 512
 };
 
@@ -34,7 +36,7 @@ static double reflect_ones(kpca_matrix *a, double *v, double *w)
     return tau;
 }
 
-/* dsytrd, with its loop over panels spelled out so that it can report progress. */
+/* dsytrd, with its loop over panels spelled out so that it can report progress, and stop. */
 static kpca_status reduce_by_panels(kpca_reduction *reduction, double *tau, double *work,
                                     const kpca_runtime *runtime, kpca_error *err)
 {
@@ -51,7 +53,9 @@ static kpca_status reduce_by_panels(kpca_reduction *reduction, double *tau, doub
         for (size_t j = k; j < k + REDUCE_PANEL; j++) {
             reduction->diagonal[j] = kpca_column(a, j)[j];
         }
-        kpca_progress(runtime, 1 - pow((double)(left - panel) / n, 3));
+        if (kpca_progress(runtime, 1 - pow((double)(left - panel) / n, 3)) != KPCA_OK) {
+            return kpca_cancelled(err);
+        }
     }
     const lapack_int info =
         LAPACKE_dsytrd(LAPACK_COL_MAJOR, 'L', n - (lapack_int)k, kpca_column(a, k) + k, n,
@@ -133,14 +137,16 @@ kpca_status kpca_reduce(kpca_reduction *reduction, const kpca_runtime *runtime, 
         reduction->diagonal && reduction->subdiagonal && reduction->tau && first && work
             ? kpca_matrix_new(&reduction->factors, APPLY_PANEL, n, err)
             : kpca_out_of_memory(err);
-    if (status == KPCA_OK) {
+    if (status == KPCA_OK && reduction->starts_along_ones) {
         reduction->tau[0] = reflect_ones(&reduction->reflectors, first, work);
+    }
+    if (status == KPCA_OK) {
         status = reduce_by_panels(reduction, reduction->tau + 1, work, runtime, err);
     }
     if (status == KPCA_OK) {
         arrange_reflectors(&reduction->reflectors, first);
         pack_panels(&reduction->reflectors);
-        const kpca_runtime last = kpca_runtime_part(runtime, 1, 1);
+        const kpca_runtime last = kpca_runtime_hold(runtime, 1);
         status =
             kpca_parallel_for(&last, kpca_blocks(n, APPLY_PANEL), factor_panel, reduction, err);
     }
@@ -159,6 +165,55 @@ void kpca_reduction_free(kpca_reduction *reduction)
     *reduction = (kpca_reduction){0};
 }
 
+kpca_status kpca_reduction_eigen(const kpca_reduction *reduction, bool without_first,
+                                 double *eigenvalues, kpca_matrix *z, kpca_error *err)
+{
+    const size_t n = reduction->reflectors.rows;
+    const size_t first = without_first ? 1 : 0;
+    const kpca_view subdiagonal = kpca_view_of_vector(reduction->subdiagonal + first, n - first);
+
+    /* Our own workspace, since LAPACKE's would not have huge pages. */
+    const size_t doubles = 1 + 4 * n + n * n;
+    const size_t integers = 3 + 5 * n;
+    kpca_arena arena = {0};
+    const kpca_matrix overwritten = kpca_arena_copy(&arena, subdiagonal);
+    double *work = kpca_arena_doubles(&arena, doubles);
+    lapack_int *integer_work = kpca_arena_alloc(&arena, integers, sizeof *integer_work);
+    kpca_status status = arena.failed ? kpca_out_of_memory(err) : kpca_matrix_new(z, n, n, err);
+    if (status == KPCA_OK) {
+        eigenvalues[0] = 0;
+        z->data[0] = 1;
+        memcpy(eigenvalues + first, reduction->diagonal + first, (n - first) * sizeof *eigenvalues);
+        const lapack_int info = LAPACKE_dstedc_work(
+            LAPACK_COL_MAJOR, 'I', (int)(n - first), eigenvalues + first, overwritten.data,
+            kpca_column(z, first) + first, (int)n, work, (int)doubles, integer_work, (int)integers);
+        status = kpca_lapack_status(info, "dstedc", err);
+    }
+    if (status == KPCA_OK) {
+        /* Rounding puts some eigenvalues below the 0 of the pair (0, e_1). */
+        for (size_t i = 1; i < n && eigenvalues[i] < eigenvalues[i - 1]; i++) {
+            kpca_swap_eigenpairs(z, eigenvalues, i - 1, i);
+        }
+        kpca_reverse_eigenpairs(z, eigenvalues);
+    }
+    kpca_arena_free(&arena);
+    return status;
+}
+
+/* The rows down to the last that is not all zero. */
+static size_t rows_in_use(kpca_view c)
+{
+    size_t used = 0;
+    for (size_t j = 0; j < c.cols; j++) {
+        size_t end = c.rows;
+        while (end > used && kpca_view_at(c, end - 1, j) == 0) {
+            end--;
+        }
+        used = end;
+    }
+    return used;
+}
+
 typedef struct {
     const kpca_reduction *reduction;
     bool transposed;
@@ -175,7 +230,11 @@ static kpca_status apply_to_columns(void *shared, const kpca_task *task)
     if (!w) {
         return kpca_out_of_memory(task->err);
     }
-    const size_t panels = kpca_blocks(n, APPLY_PANEL);
+    /* The reduction is Lanczos's process, which finds the largest eigenvalues first. So where they
+     * fall steeply, T's eigenvector j ends in zeros soon after row j, and the later reflectors,
+     * which H applies first, leave it as it is. */
+    const kpca_view given = kpca_view_cols(kpca_view_of(job->c), first, cols);
+    const size_t panels = kpca_blocks(job->transposed ? n : rows_in_use(given), APPLY_PANEL);
     for (size_t step = 0; step < panels; step++) {
         const size_t panel = job->transposed ? step : panels - 1 - step;
         const kpca_view v = panel_of(job->reduction, panel);
@@ -198,4 +257,24 @@ kpca_status kpca_reduction_apply(const kpca_reduction *reduction, bool transpose
 {
     apply_job job = {reduction, transposed, c};
     return kpca_parallel_ranges(runtime, c->cols, TASK_COLUMNS, apply_to_columns, &job, err);
+}
+
+kpca_status kpca_graded_eigen(kpca_matrix *a, double *eigenvalues, const kpca_runtime *runtime,
+                              kpca_error *err)
+{
+    if (a->rows <= APPLY_PANEL) { /* There is no panel to skip. */
+        return kpca_symmetric_eigen(a, eigenvalues, err);
+    }
+    kpca_reduction reduction = {.reflectors = *a};
+    *a = (kpca_matrix){0};
+    const kpca_runtime held = kpca_runtime_hold(runtime, 0);
+    kpca_status status = kpca_reduce(&reduction, &held, err);
+    if (status == KPCA_OK) {
+        status = kpca_reduction_eigen(&reduction, false, eigenvalues, a, err);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_reduction_apply(&reduction, false, a, runtime, err);
+    }
+    kpca_reduction_free(&reduction);
+    return status;
 }

@@ -7,6 +7,15 @@
 
 #include "spectrum/spectrum.h"
 
+/* Which solver runs. The plan depends on the problem and the options, never on the machine. */
+typedef struct {
+    kpca_route route;
+    size_t rank_cap; /* Of the low-rank route; beside another, of a first try for an exact low rank,
+                      * or 0 for no such try. */
+} kpca_plan;
+
+kpca_plan kpca_plan_solver(const kpca_solver_options *options, kpca_kernel_type kernel, size_t n);
+
 typedef struct {
     kpca_spectrum *spectra;
     const kpca_spectrum_request *request;
@@ -27,12 +36,12 @@ kpca_status kpca_solve_svd(const kpca_solve *solve, const kpca_runtime *runtime,
 kpca_status kpca_dense_begin(const kpca_solve *solve, const kpca_runtime *runtime,
                              kpca_matrix *gram, kpca_error *err);
 
-/* Completes a spectrum that has its eigenvalues, and Q's leading columns as its loadings. */
-kpca_status kpca_dense_finish(kpca_spectrum *spectrum, kpca_error *err);
+/* Given all n eigenvalues, sets the rank, and drops the loadings' columns that were not asked for.
+ */
+void kpca_dense_trim(kpca_spectrum *spectrum, const kpca_spectrum_request *request);
 
-/* The same from all of Q: also projects the targets, and drops the columns not asked for. */
-kpca_status kpca_dense_complete(kpca_spectrum *spectrum, const kpca_spectrum_request *request,
-                                kpca_error *err);
+/* Completes a spectrum that is trimmed, and has columns of Q as its loadings. */
+kpca_status kpca_dense_finish(kpca_spectrum *spectrum, kpca_error *err);
 
 /* A new copy of B as the variant sees it. */
 kpca_status kpca_copy_targets(const kpca_spectrum_request *request, kpca_variant variant,

@@ -1,56 +1,21 @@
 #include "spectrum/spectrum.h"
 
-#include "spectrum/plan.h"
 #include "spectrum/solvers.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    kpca_status (*solve)(const kpca_solve *solve, const kpca_runtime *runtime, kpca_error *err);
-} routes[] = {
-    [KPCA_ROUTE_DSYEVD] = {"dsyevd", kpca_solve_dsyevd},
-    [KPCA_ROUTE_TRIDIAGONAL] = {"tridiagonal", kpca_solve_tridiagonal},
-    [KPCA_ROUTE_LOW_RANK] = {"low-rank", kpca_solve_low_rank},
-    [KPCA_ROUTE_SVD] = {"svd", kpca_solve_svd},
+static kpca_status (*const solvers[])(const kpca_solve *, const kpca_runtime *, kpca_error *) = {
+    [KPCA_ROUTE_DSYEVD] = kpca_solve_dsyevd,
+    [KPCA_ROUTE_TRIDIAGONAL] = kpca_solve_tridiagonal,
+    [KPCA_ROUTE_LOW_RANK] = kpca_solve_low_rank,
+    [KPCA_ROUTE_SVD] = kpca_solve_svd,
 };
 
 const char *kpca_variant_name(kpca_variant variant)
 {
     return variant == KPCA_CENTERED ? "centered" : "uncentered";
-}
-
-const char *kpca_route_name(kpca_route route)
-{
-    return routes[route].name;
-}
-
-const char *kpca_solver_name(kpca_solver solver)
-{
-    switch (solver) {
-    case KPCA_SOLVER_AUTO:
-        return "auto";
-    case KPCA_SOLVER_DSYEVD:
-        return kpca_route_name(KPCA_ROUTE_DSYEVD);
-    case KPCA_SOLVER_TRIDIAGONAL:
-        return kpca_route_name(KPCA_ROUTE_TRIDIAGONAL);
-    case KPCA_SOLVER_LOW_RANK:
-        return kpca_route_name(KPCA_ROUTE_LOW_RANK);
-    }
-    return NULL;
-}
-
-bool kpca_solver_from_name(const char *name, kpca_solver *solver)
-{
-    for (kpca_solver candidate = 0; kpca_solver_name(candidate); candidate++) {
-        if (strcmp(name, kpca_solver_name(candidate)) == 0) {
-            *solver = candidate;
-            return true;
-        }
-    }
-    return false;
 }
 
 static kpca_status run_route(kpca_route route, const kpca_solve *solve, const kpca_runtime *runtime,
@@ -61,7 +26,7 @@ static kpca_status run_route(kpca_route route, const kpca_solve *solve, const kp
         solve->spectra[v] = (kpca_spectrum){
             .variant = v, .route = route, .x = x, .dimension = x.rows - (v == KPCA_CENTERED)};
     }
-    return routes[route].solve(solve, runtime, err);
+    return solvers[route](solve, runtime, err);
 }
 
 kpca_status kpca_spectra_build(kpca_spectrum spectra[KPCA_VARIANTS],
@@ -76,9 +41,8 @@ kpca_status kpca_spectra_build(kpca_spectrum spectra[KPCA_VARIANTS],
     kpca_status status =
         kpca_solver_check_size(&request->options, request->kernel.type, x.rows, x.cols, err);
     if (status == KPCA_OK && plan.route != KPCA_ROUTE_LOW_RANK && plan.rank_cap > 0) {
-        const kpca_runtime trying = kpca_runtime_part(runtime, 0, 0);
         solve.only_exact = true;
-        status = run_route(KPCA_ROUTE_LOW_RANK, &solve, &trying, err);
+        status = run_route(KPCA_ROUTE_LOW_RANK, &solve, runtime, err);
     }
     const bool solved = spectra[KPCA_UNCENTERED].eigenvalues || spectra[KPCA_CENTERED].eigenvalues;
     if (status == KPCA_OK && !solved) {

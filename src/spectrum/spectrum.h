@@ -45,6 +45,7 @@ typedef struct {
     kpca_view targets; /* B, n x c. The centered variant takes each column less its mean. */
     bool wanted[KPCA_VARIANTS];
     size_t columns[KPCA_VARIANTS]; /* How many leading columns of Q may be asked for later. */
+    bool past_rank;                /* Also those past the rank, where the solver has them. */
     kpca_solver_options options;
 } kpca_spectrum_request;
 

@@ -83,11 +83,12 @@ kpca_status kpca_solve_svd(const kpca_solve *solve, const kpca_runtime *runtime,
     const double norm = LAPACKE_dlange_work(LAPACK_COL_MAJOR, 'F', (int)x.rows, (int)x.cols, x.data,
                                             (int)x.ld, NULL);
     kpca_status status = isfinite(norm * norm) ? KPCA_OK : kpca_kernel_overflow(err);
+    const kpca_runtime stage = kpca_runtime_stage(runtime, "decomposing the inputs");
     for (size_t v = 0; status == KPCA_OK && v < KPCA_VARIANTS; v++) {
         if (solve->request->wanted[v]) {
             status = solve_variant(&solve->spectra[v], solve->request, norm, err);
         }
-        kpca_progress(runtime, (double)(v + 1) / KPCA_VARIANTS);
+        kpca_progress(&stage, (double)(v + 1) / KPCA_VARIANTS);
     }
     return status;
 }

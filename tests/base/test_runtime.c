@@ -100,6 +100,26 @@ static void progress_fills_its_part_of_the_stage(void **state)
     assert_close(last, 0.75, 1e-15);
 }
 
+static kpca_status start_own_stage(void *shared, const kpca_task *task)
+{
+    (void)shared;
+    const kpca_runtime own = kpca_runtime_stage(task->runtime, "a task's own");
+    (void)kpca_progress(&own, 1);
+    return kpca_progress(&own, 0);
+}
+
+static void the_stages_of_a_task_do_not_replace_that_of_its_loop(void **state)
+{
+    (void)state;
+    double last = 0;
+    kpca_runtime runtime = kpca_runtime_new(1);
+    runtime.progress = note_progress;
+    runtime.listener = &last;
+    const kpca_runtime stage = kpca_runtime_stage(&runtime, "counting");
+    assert_ok(kpca_parallel_for(&stage, 3, start_own_stage, NULL, NULL));
+    assert_close(last, 1, 1e-15);
+}
+
 static int cancel_at_first_report(void *listener, const char *stage, double done)
 {
     (void)stage;
@@ -186,6 +206,7 @@ int main(void)
         cmocka_unit_test(blas_stands_back_while_our_threads_run),
         cmocka_unit_test(a_failure_on_any_thread_reaches_the_caller),
         cmocka_unit_test(progress_fills_its_part_of_the_stage),
+        cmocka_unit_test(the_stages_of_a_task_do_not_replace_that_of_its_loop),
         cmocka_unit_test(cancelling_stops_every_worker_and_all_later_work),
         cmocka_unit_test(a_long_task_does_not_hold_up_a_dynamic_loop),
     };

@@ -1,4 +1,4 @@
-#include "spectrum/plan.h"
+#include "spectrum/solvers.h"
 #include "support/check.h"
 
 static kpca_plan automatic(size_t n, double memory)

@@ -74,13 +74,13 @@ static void compare_solvers(kpca_sample train, kpca_kernel kernel)
     free_sample(&test);
 }
 
-/* The reduction's panels are 32 and 96 wide, and it ends at 64 rows; pivots come 160 at a time;
+/* The reduction's panels are 32 and 192 wide, and it ends at 64 rows; pivots come 160 at a time;
  * kernel blocks have 128 columns, and visits 512 rows. */
 static void solvers_agree_on_both_sides_of_each_block_size(void **state)
 {
     (void)state;
-    const size_t sizes[] = {2,   3,   4,   5,   31,  32,  33,  64,  65,  95,  96, 97,
-                            127, 128, 129, 159, 160, 161, 192, 193, 511, 512, 513};
+    const size_t sizes[] = {2,   3,   4,   5,   31,  32,  33,  64,  65,  97,  127, 128,
+                            129, 159, 160, 161, 191, 192, 193, 385, 511, 512, 513};
     for (size_t k = 0; k < COUNT_OF(sizes); k++) {
         owned_sample sample = draw_sample(sizes[k], 2, wave_target, 0.1, k);
         compare_solvers(sample_of(&sample), gaussian_kernel(1.5));
