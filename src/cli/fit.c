@@ -42,20 +42,20 @@ static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run, kpca
 
 kpca_status kpca_command_fit(kpca_invocation *call, kpca_error *err)
 {
-    kpca_study study;
+    kpca_job study;
     const char *model_path = call->arguments.values[KPCA_OPT_MODEL].text;
-    kpca_status status = kpca_study_start(&study, &call->arguments, err);
+    kpca_status status = kpca_job_start(&study, &call->arguments, err);
     if (status == KPCA_OK) {
         status = check_model_path(model_path, study.inputs, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_study_run(&study, kpca_train, call, err);
+        status = kpca_job_run(&study, kpca_train, call, err);
     }
     if (status == KPCA_OK) {
-        kpca_data_run run = kpca_study_results(&study);
+        kpca_data_run run = kpca_job_results(&study);
         run.model_path = model_path;
         status = deliver(call, &run, err);
     }
-    kpca_study_free(&study);
+    kpca_job_free(&study);
     return status;
 }

@@ -65,7 +65,7 @@ static void number_odd_target(kpca_value *target, const kpca_coding *coding,
     target->text = odd ? number : target->text;
 }
 
-void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_study *study,
+void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_job *study,
                           const char *stem)
 {
     kpca_arguments fit = *arguments;

@@ -5,7 +5,7 @@
 #include "cli/study.h"
 
 /* One line, quoted for a shell, without its newline. The model is named after `stem`. */
-void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_study *study,
+void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_job *study,
                           const char *stem);
 
 #endif

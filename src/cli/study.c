@@ -7,10 +7,10 @@
 
 #include <string.h>
 
-kpca_status kpca_study_start(kpca_study *study, const kpca_arguments *arguments, kpca_error *err)
+kpca_status kpca_job_start(kpca_job *study, const kpca_arguments *arguments, kpca_error *err)
 {
-    *study = (kpca_study){.options = kpca_analysis_settings(arguments),
-                          .source = kpca_dataset_settings(arguments)};
+    *study = (kpca_job){.options = kpca_analysis_settings(arguments),
+                        .source = kpca_dataset_settings(arguments)};
     study->inputs[0] = kpca_file_behind(study->source.path);
     study->inputs[1] = kpca_file_behind(study->source.test_path);
     return kpca_options_check(&study->options, err);
@@ -32,7 +32,7 @@ static kpca_data data_of(const kpca_rows *rows, const kpca_coding *coding)
 }
 
 /* The coding travels with the model as its metadata. */
-static kpca_status learn_from_dataset(kpca_study *study, kpca_learner learn,
+static kpca_status learn_from_dataset(kpca_job *study, kpca_learner learn,
                                       const kpca_runtime *runtime, kpca_error *err)
 {
     const kpca_coding *coding = &study->dataset.coding;
@@ -81,8 +81,8 @@ static void adopt_notes(kpca_notes *notes, kpca_severity severity, const json_t 
     }
 }
 
-kpca_status kpca_study_run(kpca_study *study, kpca_learner learn, kpca_invocation *call,
-                           kpca_error *err)
+kpca_status kpca_job_run(kpca_job *study, kpca_learner learn, kpca_invocation *call,
+                         kpca_error *err)
 {
     kpca_status status =
         kpca_dataset_read(&study->dataset, &study->source, &call->runtime, &call->notes, err);
@@ -101,7 +101,7 @@ kpca_status kpca_study_run(kpca_study *study, kpca_learner learn, kpca_invocatio
     return status;
 }
 
-kpca_data_run kpca_study_results(const kpca_study *study)
+kpca_data_run kpca_job_results(const kpca_job *study)
 {
     return (kpca_data_run){.source = &study->source,
                            .dataset = &study->dataset,
@@ -110,7 +110,7 @@ kpca_data_run kpca_study_results(const kpca_study *study)
                            .model = study->model};
 }
 
-void kpca_study_free(kpca_study *study)
+void kpca_job_free(kpca_job *study)
 {
     kpca_model_free(study->model);
     kpca_report_free(study->report);

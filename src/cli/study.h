@@ -12,7 +12,7 @@ typedef struct {
     kpca_dataset dataset;
     kpca_model *model;
     kpca_report *report;
-} kpca_study;
+} kpca_job;
 
 /* kpca_train or kpca_analyze. */
 typedef kpca_status (*kpca_learner)(const kpca_data *train, const kpca_data *test,
@@ -20,12 +20,12 @@ typedef kpca_status (*kpca_learner)(const kpca_data *train, const kpca_data *tes
                                     kpca_report **report, kpca_error *err);
 
 /* Checks the options, and reads nothing yet. Free the study whatever the outcome. */
-kpca_status kpca_study_start(kpca_study *study, const kpca_arguments *arguments, kpca_error *err);
+kpca_status kpca_job_start(kpca_job *study, const kpca_arguments *arguments, kpca_error *err);
 
 /* Reads the table and learns from it. Adds the notes of both steps to the call's. */
-kpca_status kpca_study_run(kpca_study *study, kpca_learner learn, kpca_invocation *call,
-                           kpca_error *err);
-kpca_data_run kpca_study_results(const kpca_study *study);
-void kpca_study_free(kpca_study *study);
+kpca_status kpca_job_run(kpca_job *study, kpca_learner learn, kpca_invocation *call,
+                         kpca_error *err);
+kpca_data_run kpca_job_results(const kpca_job *study);
+void kpca_job_free(kpca_job *study);
 
 #endif
