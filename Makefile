@@ -97,6 +97,9 @@ $(BUILD)/src/kernel/vector_avx2.%: KPCA_CFLAGS += -mavx2 -mfma
 $(BUILD)/src/kernel/vector_avx512.%: KPCA_CFLAGS += -mavx512f -mfma
 endif
 
+# A filter's inner loops choose their own instructions, and may fuse a product with a sum.
+$(BUILD)/src/online/loops_avx%: private KPCA_CFLAGS += -ffp-contract=fast
+
 # The binary carries the gnuplot scripts, so that it draws wherever it is installed.
 FIGURE_SCRIPTS := $(sort $(wildcard scripts/figures/*.gp scripts/figures/*.gpi))
 $(BUILD)/src/report/gnuplot.o: $(BUILD)/figure_scripts.h
