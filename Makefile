@@ -55,10 +55,11 @@ kpca-repro: $(PROGRAM) FORCE
 # program takes its few wrappers from the archive, where there is one.
 LAPACKE := $(or $(wildcard $(shell $(CC) -print-file-name=liblapacke.a 2>/dev/null)),-llapacke)
 
-$(PROGRAM): $(MAIN_OBJECT) $(INTERNALS)
+# From all the objects, so that two functions of one name are an error.
+$(PROGRAM): $(OBJECTS)
 	$(LINK) -o $@ $^ $(LAPACKE) $(filter-out -llapacke,$(PROGRAM_LIBS))
 
-# The program and the tests take from this archive only the objects that they use.
+# The tests take from this archive only the objects that they use.
 $(INTERNALS): $(filter-out $(MAIN_OBJECT),$(OBJECTS))
 	rm -f $@
 	$(AR) qcs $@ $^
