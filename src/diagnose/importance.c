@@ -113,10 +113,12 @@ static kpca_status shuffle_fold(void *state, const kpca_refit *refit, const kpca
     return status;
 }
 
-static void find_rises(kpca_importance *importance, shuffle_job *job, size_t folds)
+static void find_rises(kpca_importance *importance, const shuffle_job *job, size_t folds)
 {
     const double rows = kpca_sum(job->rows, folds);
-    kpca_matrix_fold(&job->losses, 1);
+    for (size_t k = job->losses.rows; k < job->losses.rows * folds; k++) {
+        job->losses.data[k % job->losses.rows] += job->losses.data[k];
+    }
     for (size_t t = 0; t < importance->rise.cols; t++) {
         const double *losses = job->losses.data + t * (importance->bands + 1);
         const double power = job->problem->targets.classes > 0 ? 1 : 0.5;
