@@ -1,8 +1,11 @@
-# The centered leave-one-out error for each width and number of components.
+# The centered leave-one-out error for each width and number of components; of several targets,
+# the first one's.
 # Arguments: see style.gpi.
 
 figure = "width_map"
 call ARG0[1:strlen(ARG0) - strlen(figure.".gp")]."style.gpi" ARG1 ARG2
+
+call scripts."panels.gpi" "widths"
 
 # Where the scan went on to more rows, only its first stage covers all widths.
 rows = NaN
@@ -22,10 +25,12 @@ step_of(d) = floor(25 * log(1.0 + d))
 starts_cell(d) = d == 0 || step_of(d) > step_of(d - 1)
 cell_end(d) = most(d + 1, ceil(exp((step_of(d) + 1) / 25.0) - 1))
 
+owner = targets > 1 ? 5 : 0
 set table $cells separator comma
 plot csv("width_map") skip 1 using (index_of($1)):3:(sprintf("%.6e", cell(4))) with table \
-    if ($2 == rows && starts_cell($3))
+    if (cell(2) == rows && starts_cell($3))
 unset table
+owner = 0
 
 low = high = last = NaN
 stats $cells using (last = most(last, $2), low = least(low, positive(cell(3))), \
@@ -45,7 +50,7 @@ eval viridis(0.5, 0.78, 0.92)
 set palette negative
 set xlabel mark("per_column") == 1 ? "common factor of the widths" : "kernel width σ"
 set ylabel "components kept {/:Italic d}"
-set cblabel "leave-one-out RMSE" offset 1.5
+set cblabel "leave-one-out RMSE".(targets > 1 ? " of ".target_name(1) : "") noenhanced offset 1.5
 set title rows < mark("n") ? sprintf("scanned on %.0f of the rows", rows) : ""
 eval key_below(1)
 set rmargin at screen 0.78
@@ -56,8 +61,8 @@ do for [format in formats] {
     plot $cells using (width(int($1))):(place($2)):(edge(int($1) - 1)):(edge(int($1))): \
              (place($2 - 0.5)):(place(cell_end($2) - 0.5)):(positive(cell(3))) with boxxyerror \
              linecolor palette linewidth 0.5 fillstyle solid 1 notitle, \
-         csv("widths") skip 1 using ($2 == rows ? $1 : NaN):(place($4)) with linespoints \
-             pointtype 7 pointsize 0.4 linecolor rgb "black" title "best {/:Italic d}", \
+         csv("widths") skip 1 using ($2 == rows && (targets < 2 || $8 == 1) ? $1 : NaN): \
+             (place($4)) with linespoints pointtype 7 pointsize 0.4 linecolor rgb "black" title "best {/:Italic d}", \
          "+" every ::0::0 using (mark("sigma")):(place(variant_mark(2, "components"))) with points \
              pointtype 6 pointsize 1.5 linewidth 2 linecolor rgb "#D02010" title "chosen"
 }

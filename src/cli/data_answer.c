@@ -48,16 +48,16 @@ void kpca_add_expectation(kpca_text *text, json_t *summary)
     kpca_text_add(text, "\n");
 }
 
-static void add_leading_inputs(kpca_text *words, json_t *figures, size_t most)
+static void add_leading_inputs(kpca_text *words, json_t *summary, size_t t, size_t most)
 {
     kpca_ranked_input leading[INPUTS_SHOWN];
-    const size_t count = kpca_rank_inputs(figures, leading, most);
+    const size_t count = kpca_rank_inputs(summary, t, leading, most);
     size_t shown = 0;
     for (; shown < kpca_min(count, most) && leading[shown].rise > 0; shown++) {
         kpca_text_add(words, shown > 0 ? ", " : "");
         kpca_add_input_name(words, KPCA_PLAIN_TEXT, &leading[shown]);
         kpca_text_add(words, " +");
-        kpca_add_number(words, KPCA_PLAIN_TEXT, leading[shown].rise, kpca_has(figures, "classes"));
+        kpca_add_number(words, KPCA_PLAIN_TEXT, leading[shown].rise, kpca_class_count(summary) > 0);
     }
     kpca_text_add(words, shown == 0 ? "none does" : "");
 }
@@ -69,12 +69,12 @@ static void add_importance(kpca_text *text, json_t *summary)
     kpca_text_add(&words, "shuffling these inputs raises the error most:");
     if (targets == 1) {
         kpca_text_add(&words, " ");
-        add_leading_inputs(&words, summary, INPUTS_SHOWN);
+        add_leading_inputs(&words, summary, 0, INPUTS_SHOWN);
     }
     kpca_add_built_field(text, "Important", &words);
     for (size_t t = 0; targets > 1 && t < kpca_min(targets, KPCA_MOST_TARGETS_SHOWN); t++) {
         kpca_fill(&words, KPCA_PLAIN_TEXT, kpca_target_column(summary, t), "for {name}: ");
-        add_leading_inputs(&words, kpca_target_figures(summary, t), INPUTS_SHOWN_FOR_EACH_TARGET);
+        add_leading_inputs(&words, summary, t, INPUTS_SHOWN_FOR_EACH_TARGET);
         kpca_add_built_field(text, "", &words);
     }
 }

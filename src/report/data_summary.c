@@ -25,27 +25,28 @@ static void add_report(kpca_json root, const kpca_data_run *run)
 /* A script that asks for --targets finds them under "targets", even if it names only one. */
 static void list_sole_target(kpca_json root, const char *name)
 {
-    static const char *const keys[] = {"signal",
-                                       "signal_p_value",
-                                       "expected_error",
-                                       "expected_error_by",
-                                       "expected_mae",
-                                       "expected_r2",
-                                       "mean_expected_error",
-                                       "test_error",
-                                       "test_mae",
-                                       "test_r2",
-                                       "uncentered",
-                                       "centered",
-                                       "ridge",
-                                       "linear",
-                                       "mean",
-                                       "best",
-                                       "importance",
-                                       "importance_bands",
-                                       "worst_rows",
-                                       "gaussian",
-                                       "identities"};
+    static const char *const keys[] = {
+        "signal",
+        "signal_p_value",
+        "expected_error",
+        "expected_error_by",
+        "expected_mae",
+        "expected_r2",
+        "mean_expected_error",
+        "test_error",
+        "test_mae",
+        "test_r2",
+        "uncentered",
+        "centered",
+        "ridge",
+        "linear",
+        "mean",
+        "best",
+        "importance",
+
+        "worst_rows",
+        "gaussian",
+    };
     const kpca_json target = kpca_json_object(kpca_json_object(root, "targets"), name);
     for (size_t i = 0; i < sizeof keys / sizeof keys[0]; i++) {
         json_t *value = json_object_get(root.value, keys[i]);

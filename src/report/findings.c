@@ -192,10 +192,10 @@ static void insert_by_rise(kpca_ranked_input *leading, size_t most, size_t count
 }
 
 /* Inputs and bands both stand in the table's order, and a band's inputs have one rise. */
-size_t kpca_rank_inputs(json_t *figures, kpca_ranked_input *leading, size_t most)
+size_t kpca_rank_inputs(json_t *summary, size_t t, kpca_ranked_input *leading, size_t most)
 {
-    json_t *importance = json_object_get(figures, "importance");
-    const json_t *bands = json_object_get(figures, "importance_bands");
+    json_t *importance = json_object_get(kpca_target_figures(summary, t), "importance");
+    const json_t *bands = json_object_get(summary, "importance_bands");
     size_t count = 0;
     size_t next_band = 0;
     for (void *at = json_object_iter(importance); at; count++) {
@@ -221,7 +221,7 @@ bool kpca_importance_is_curve(json_t *summary)
     const size_t most_bars = 20;
     json_t *figures = kpca_target_figures(summary, 0);
     return json_object_size(kpca_json_at(figures, "importance")) > most_bars &&
-           json_array_size(kpca_json_at(figures, "importance_bands")) > 0;
+           json_array_size(kpca_json_at(summary, "importance_bands")) > 0;
 }
 
 void kpca_add_input_name(kpca_text *text, kpca_markup markup, const kpca_ranked_input *input)

@@ -76,9 +76,9 @@ typedef struct {
     double rise;
 } kpca_ranked_input;
 
-/* Fills `leading` with a target's most important inputs and bands, and returns how many there are
+/* Fills `leading` with target t's most important inputs and bands, and returns how many there are
  * in all, which may be more than `most`. */
-size_t kpca_rank_inputs(json_t *figures, kpca_ranked_input *leading, size_t most);
+size_t kpca_rank_inputs(json_t *summary, size_t t, kpca_ranked_input *leading, size_t most);
 
 /* Whether there are many inputs, in bands, so that their importance is best shown as a curve. */
 bool kpca_importance_is_curve(json_t *summary);

@@ -48,17 +48,17 @@ static void add_classes(kpca_text *html, json_t *summary)
     }
 }
 
-static void add_importance_table(kpca_text *html, json_t *figures, size_t most)
+static void add_importance_table(kpca_text *html, json_t *summary, size_t t, size_t most)
 {
     kpca_ranked_input leading[MOST_INPUTS_SHOWN];
-    const size_t count = kpca_rank_inputs(figures, leading, most);
+    const size_t count = kpca_rank_inputs(summary, t, leading, most);
     kpca_text_add(html,
                   KPCA_TABLE_HEAD "<th>Input</th><th>Rise in error</th><th></th>" KPCA_TABLE_BODY);
     for (size_t j = 0; j < kpca_min(count, most); j++) {
         kpca_text_add(html, "<tr><th>");
         kpca_add_input_name(html, KPCA_HTML, &leading[j]);
         kpca_text_add(html, "</th><td>");
-        kpca_add_number(html, KPCA_HTML, leading[j].rise, kpca_has(figures, "classes"));
+        kpca_add_number(html, KPCA_HTML, leading[j].rise, kpca_class_count(summary) > 0);
         kpca_text_add(html, "</td>");
         kpca_html_bar(html, leading[0].rise > 0 ? leading[j].rise / leading[0].rise : 0);
         kpca_text_add(html, "</tr>\n");
@@ -70,9 +70,9 @@ static void add_importance_table(kpca_text *html, json_t *figures, size_t most)
     }
 }
 
-static void add_worst_rows(kpca_text *html, json_t *figures, size_t most)
+static void add_worst_rows(kpca_text *html, json_t *summary, size_t t, size_t most)
 {
-    const json_t *rows = kpca_json_at(figures, "worst_rows");
+    const json_t *rows = kpca_json_at(kpca_target_figures(summary, t), "worst_rows");
     kpca_text_add(html, KPCA_TABLE_HEAD
                   "<th>Line in the file</th><th>Observed</th><th>Predicted</th>" KPCA_TABLE_BODY);
     for (size_t i = 0; i < kpca_min(json_array_size(rows), most); i++) {
@@ -83,17 +83,18 @@ static void add_worst_rows(kpca_text *html, json_t *figures, size_t most)
 }
 
 static void add_for_each_target(kpca_text *html, json_t *summary,
-                                void (*add_table)(kpca_text *html, json_t *figures, size_t most))
+                                void (*add_table)(kpca_text *html, json_t *summary, size_t t,
+                                                  size_t most))
 {
     const size_t targets = kpca_target_count(summary);
     if (targets == 1) {
-        add_table(html, summary, MOST_INPUTS_SHOWN);
+        add_table(html, summary, 0, MOST_INPUTS_SHOWN);
         return;
     }
     kpca_text_add(html, "<div class=\"figures\">\n");
     for (size_t t = 0; t < kpca_min(targets, MOST_TARGETS_SHOWN); t++) {
         kpca_html_fill(html, kpca_target_column(summary, t), "<div><h3>{name}</h3>\n");
-        add_table(html, kpca_target_figures(summary, t), MOST_INPUTS_FOR_EACH_TARGET);
+        add_table(html, summary, t, MOST_INPUTS_FOR_EACH_TARGET);
         kpca_text_add(html, "</div>\n");
     }
     kpca_text_add(html, "</div>\n");
