@@ -53,8 +53,9 @@ void kpca_add_analysis_screen(kpca_text *text, const kpca_data_run *run, const c
 {
     json_t *summary = start_screen(text, run);
     kpca_add_field(text, "Files", "report.html and the CSVs are in %s", directory);
-    kpca_add_field(text, "Model",
-                   "to save %s, run:", kpca_is_best(summary) ? "this model" : "the centered fit");
+    kpca_add_field(text, "Model", "to save %s, run:",
+                   kpca_is_best(summary) || kpca_target_count(summary) == 0 ? "this model"
+                                                                            : "the centered fit");
     kpca_text_printf(text, "  %s\n", run->fit_command);
     json_decref(summary);
 }
