@@ -55,10 +55,11 @@ kpca-repro: $(PROGRAM) FORCE
 # program takes its few wrappers from the archive, where there is one.
 LAPACKE := $(or $(wildcard $(shell $(CC) -print-file-name=liblapacke.a 2>/dev/null)),-llapacke)
 
-$(PROGRAM): $(MAIN_OBJECT) $(INTERNALS)
+# From all the objects, so that two functions of one name are an error.
+$(PROGRAM): $(OBJECTS)
 	$(LINK) -o $@ $^ $(LAPACKE) $(filter-out -llapacke,$(PROGRAM_LIBS))
 
-# The program and the tests take from this archive only the objects that they use.
+# The tests take from this archive only the objects that they use.
 $(INTERNALS): $(filter-out $(MAIN_OBJECT),$(OBJECTS))
 	rm -f $@
 	$(AR) qcs $@ $^
@@ -91,9 +92,10 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-# Only this file may use AVX2; it is entered after a check of the CPU.
+# Only these files may use AVX; they are entered after a check of the CPU.
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 $(BUILD)/src/kernel/vector_avx2.%: KPCA_CFLAGS += -mavx2 -mfma
+$(BUILD)/src/kernel/vector_avx512.%: KPCA_CFLAGS += -mavx512f -mfma
 endif
 
 # A filter's inner loops choose their own instructions, and may fuse a product with a sum.
