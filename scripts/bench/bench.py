@@ -12,13 +12,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+import filter_speed
 import pandas as pd
-from checks import markdown
+from checks import Check, checks_table, markdown
 from product import Product, RunError, run_program
 from stopwatch import MOST_RUNS, SECONDS_TO_REPEAT, Run, Stopwatch
 from workloads import TIMES, WORKLOADS, Comparison, numpy_experiment, our_experiment
 
-ROWS = [*WORKLOADS, "scaling"]
+ROWS = [*WORKLOADS, "filter", "scaling"]
 DENSE_SIZES = (100, 250, 500, 1000, 2000, 4000)
 LARGE_SIZES = (10_000, 30_000, 100_000, 1_000_000)
 PEER_PACKAGES = ("python", "numpy", "scipy", "scikit-learn", "pandas", "libopenblas", "r-kernlab")
@@ -94,6 +95,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("data", type=Path, help="the folder of public tables")
     parser.add_argument("out", type=Path, help="for table.md, scaling.csv and scaling.png")
     parser.add_argument("--rows", default=",".join(ROWS), help="default: %(default)s")
+    parser.add_argument("--library", type=Path, help="libkpca.so, for the row filter")
+    parser.add_argument("--prototype", type=Path, help="the filters in NumPy, likewise")
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--quick", action="store_true", help="try the rows at small sizes")
     arguments = parser.parse_args()
@@ -110,6 +113,8 @@ def main() -> int:
     out.mkdir(parents=True, exist_ok=True)
 
     comparisons = []
+    filter_text = ""
+    filter_checks: list[Check] = []
     failed = False
     with tempfile.TemporaryDirectory() as scratch:
         product = Product(arguments.program.resolve(), Path(scratch))
@@ -119,16 +124,22 @@ def main() -> int:
             try:
                 if row == "scaling":
                     measure_scaling(watch, out)
+                elif row == "filter":
+                    table, filter_checks = filter_speed.measure(
+                        arguments.library.resolve(), arguments.data, arguments.prototype
+                    )
+                    filter_text = f"\n{table}\n{checks_table(filter_checks)}"
                 else:
                     comparisons.append(WORKLOADS[row](watch))
             except (RunError, FileNotFoundError) as error:
                 print(error, file=sys.stderr)
                 failed = True
-        text = describe_setting(watch) + "\n" + report(comparisons)
+        text = describe_setting(watch) + "\n" + report(comparisons) + filter_text
 
     (out / "table.md").write_text(text, encoding="utf-8")
     print(f"\n{text}\nThe results are in {arguments.out}.")
     agreed = all(check.met for comparison in comparisons for check in comparison.agreement)
+    agreed &= all(check.met for check in filter_checks if "gap" in check.what)
     return 0 if agreed and not failed else 1
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import accuracy
 import any_target
+import filtering
 import intervals
 import reading
 import versus_sklearn
@@ -23,6 +24,10 @@ PARTS = {
     "scores": any_target.scores,
     "denoise": any_target.denoise,
     "intervals": intervals.intervals,
+    "named-filters": filtering.named,
+    "streams": filtering.accuracy,
+    "damage": filtering.damage,
+    "long-stream": filtering.long_run,
     "tables": reading.tables,
     "copies": reading.copies,
 }

@@ -45,7 +45,7 @@ do for [format in formats] {
         if (enlarged) {
             set xlabel row_label
             eval key_below(1)
-            set key samplen 1.5 width -3
+            set key samplen 1.5 width -1
             plot file using (shown(1)):(shown(4)):(shown(5)) with filledcurves \
                      fillcolor rgb colour(2) fillstyle transparent solid 0.2 noborder title band, \
                  file using (shown(1)):(cell(1) <= rows ? shown(3) : NaN) with lines linestyle 2 \

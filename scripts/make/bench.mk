@@ -3,6 +3,7 @@
 
 DATA ?= ../shared/data
 CORES ?= 2
+FILTER_PROTOTYPE ?= $(DATA)/../prototypes/filters.py
 READ_TABLE := $(BUILD)/tests/bench/read_table
 ROWS_OPTION = $(if $(ROWS),--rows $(ROWS))
 
@@ -11,9 +12,10 @@ validate: $(PROGRAM) peers-python
 	@[ -d "$(DATA)" ] || { echo "Set DATA to the folder of public tables." >&2; exit 1; }
 	$(PYTHON) scripts/bench/validate.py $(PROGRAM) "$(DATA)" $(ROWS_OPTION)
 
-bench: $(PROGRAM) $(READ_TABLE) peers-r
+bench: $(PROGRAM) $(READ_TABLE) libraries peers-r
 	@$(REQUIRE) figures bench
 	$(PYTHON) scripts/bench/bench.py $(PROGRAM) $(READ_TABLE) "$(DATA)" build/bench \
+		--library $(BUILD)/$(SHARED_NAME) --prototype "$(FILTER_PROTOTYPE)" \
 		--cores $(CORES) $(ROWS_OPTION) $(if $(QUICK),--quick)
 
 $(READ_TABLE): $(READ_TABLE).o $(INTERNALS)

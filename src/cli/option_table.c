@@ -1,5 +1,4 @@
 #include "cli/syntax.h"
-#include "kpca/filter.h"
 
 #include <limits.h>
 
@@ -122,7 +121,7 @@ const kpca_option kpca_option_table[] = {
      .help = "predict the target from its own past, and not from the other columns"},
     {KPCA_OPT_HORIZON, FILTER, KPCA_GROUP_STREAM, KPCA_VALUE_WHOLE, "horizon", "H",
      .help = "predict a series H rows ahead, and end with H forecasts past its last row",
-     .least = 1, .most = KPCA_FILTER_MAX_HORIZON},
+     .least = 1, .most = INT_MAX},
     {KPCA_OPT_INTERVAL, FILTER, KPCA_GROUP_STREAM, KPCA_VALUE_FRACTION, "interval", "LEVEL",
      .help = "the share of the targets that lower and upper should hold", .fallback = "0.9"},
     {KPCA_OPT_STATE, FILTER, KPCA_GROUP_STREAM, KPCA_VALUE_FILE, "state", "FILE",
@@ -135,7 +134,7 @@ const kpca_option kpca_option_table[] = {
      .words = WORDS("auto", "klms", "norma", "knlms", "multikernel", "krls", "krls-t")},
     {KPCA_OPT_LAGS, FILTER, KPCA_GROUP_NAMED_FILTERS, KPCA_VALUE_WHOLE, "lags", "L",
      .help = "how many past values of a series are inputs", .fallback = "32 for auto, else 10",
-     .least = 1, .most = KPCA_FILTER_MAX_INPUTS},
+     .least = 1, .most = INT_MAX},
     {KPCA_OPT_ATOMS, FILTER, KPCA_GROUP_NAMED_FILTERS, KPCA_VALUE_WHOLE, "atoms", "M",
      .help = "the most rows on which the kernel is centered",
      .fallback = "128 for auto, 10000 for klms, 500 for norma, 100 for krls-t, else 1000",

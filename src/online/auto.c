@@ -195,6 +195,22 @@ static void store(kpca_auto *self, const double *x, double y)
     }
 }
 
+/* The very first rows could not be screened when they came. `features` is space for one row's. */
+static void screen_first_rows(kpca_auto *self, double *features)
+{
+    if (!kpca_window_remove_spikes(&self->window, 4)) {
+        return;
+    }
+    for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
+        kpca_rls_restart(&self->linear[f], self->linear[f].length);
+        for (size_t age = KPCA_AUTO_WARM_UP; age-- > 0;) {
+            const double *row = kpca_window_row(&self->window, age);
+            kpca_linear_features(row, self->shape.inputs, features);
+            kpca_linear_learn(&self->linear[f], features, row[self->shape.inputs]);
+        }
+    }
+}
+
 static bool learn(void *state, const double *x, double y, double prediction, double *space)
 {
     kpca_auto *self = state;
@@ -219,6 +235,9 @@ static bool learn(void *state, const double *x, double y, double prediction, dou
     self->previous = y;
     if (!is_stuck(self, x, y)) {
         store(self, x, y);
+        if (self->window.stored == KPCA_AUTO_WARM_UP) {
+            screen_first_rows(self, work.spare);
+        }
     }
     return true;
 }

@@ -13,8 +13,8 @@
 #include "online/neighbours.h"
 
 enum {
-    KPCA_AUTO_WARM_UP = 32,     /* Rows before the first components. */
-    KPCA_AUTO_SHORT_ROWS = 128, /* The short filter's window, and its memory. */
+    KPCA_AUTO_WARM_UP = KPCA_FIRST_ROWS, /* Rows before the first components. */
+    KPCA_AUTO_SHORT_ROWS = 128,          /* The short filter's window, and its memory. */
     KPCA_AUTO_SHORT_ATOMS = 32,
     KPCA_AUTO_SEARCH_ROWS = 1024, /* The most rows on which metrics are compared. */
     KPCA_AUTO_LINEAR_FILTERS = 3,

@@ -20,6 +20,29 @@ void kpca_window_add(kpca_window *window, const double *x, double y)
     row[window->inputs] = y;
 }
 
+bool kpca_window_remove_spikes(kpca_window *window, double spans)
+{
+    bool found = false;
+    for (size_t j = 0; j <= window->inputs; j++) {
+        double sorted[KPCA_FIRST_ROWS];
+        for (size_t age = 0; age < KPCA_FIRST_ROWS; age++) {
+            sorted[age] = kpca_window_row(window, age)[window->series ? window->inputs : j];
+        }
+        (void)kpca_sort(sorted, KPCA_FIRST_ROWS);
+        const double low = sorted[2];
+        const double high = sorted[KPCA_FIRST_ROWS - 3];
+        const double margin = spans * (high - low);
+        for (size_t age = 0; margin > 0 && age < KPCA_FIRST_ROWS; age++) {
+            double *value = kpca_window_row(window, age) + j;
+            if (*value < low - margin || *value > high + margin) {
+                *value = sorted[KPCA_FIRST_ROWS / 2];
+                found = true;
+            }
+        }
+    }
+    return found;
+}
+
 void kpca_window_ranges(const kpca_window *window, double *low, double *high)
 {
     for (size_t age = 0; age < kpca_window_count(window); age++) {

@@ -5,7 +5,8 @@
 #include "online/algorithm.h"
 
 enum {
-    KPCA_WINDOW_ROWS = 4096
+    KPCA_WINDOW_ROWS = 4096,
+    KPCA_FIRST_ROWS = 32
 };
 
 typedef struct {
@@ -40,6 +41,11 @@ static inline double *kpca_window_row(const kpca_window *window, size_t age)
 }
 
 void kpca_window_add(kpca_window *window, const double *x, double y);
+
+/* Replaces by its column's median each value that lies far outside the range of the others: `spans`
+ * times that range, which leaves out the two largest and the two least. The window must hold
+ * KPCA_FIRST_ROWS rows. A series' columns all go by the target's. Returns whether any was. */
+bool kpca_window_remove_spikes(kpca_window *window, double spans);
 
 /* Each column's least and largest value in the window, which must not be empty. */
 void kpca_window_ranges(const kpca_window *window, double *low, double *high);

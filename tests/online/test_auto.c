@@ -73,6 +73,17 @@ static void spikes_and_gaps_leave_no_trace(void **state)
     assert_between(rmse_between(results, y, 700, ROWS), 0, 1.25 * noise);
 }
 
+static void a_spike_among_the_first_rows_is_removed_later(void **state)
+{
+    (void)state;
+    draw_series_to_damage();
+    damaged[3] = -1e6;
+    damaged[200] = 50;
+    run_auto(0, damaged, ROWS);
+    assert_true(results[200].spike);
+    assert_between(rmse_between(results, y, 500, ROWS), 0, 1.25 * noise);
+}
+
 static void a_jump_in_level_is_believed_at_the_third_row(void **state)
 {
     (void)state;
@@ -142,6 +153,7 @@ int main(void)
         cmocka_unit_test(the_units_do_not_matter),
         cmocka_unit_test(a_sine_is_predicted_to_rounding),
         cmocka_unit_test(spikes_and_gaps_leave_no_trace),
+        cmocka_unit_test(a_spike_among_the_first_rows_is_removed_later),
         cmocka_unit_test(a_jump_in_level_is_believed_at_the_third_row),
         cmocka_unit_test(a_stuck_sensor_does_not_erase_what_was_learned),
         cmocka_unit_test(a_constant_is_predicted_as_itself),
