@@ -8,6 +8,7 @@ from pathlib import Path
 
 import accuracy
 import any_target
+import honesty
 import intervals
 import reading
 import versus_sklearn
@@ -23,6 +24,8 @@ PARTS = {
     "scores": any_target.scores,
     "denoise": any_target.denoise,
     "intervals": intervals.intervals,
+    "expected": honesty.expected_errors,
+    "alarms": honesty.false_alarms,
     "tables": reading.tables,
     "copies": reading.copies,
 }

@@ -106,10 +106,13 @@ static bool formula_fails(const kpca_assessment_request *request, const kpca_mea
     for (size_t t = 0; t < request->problem->targets.count; t++) {
         fails = fails || isnan(regressor->targets[t].criterion);
     }
-    /* Truncation's components would still have seen the whole group. */
-    return fails || (formula->units && regressor->model.estimator == KPCA_ESTIMATOR_TRUNCATE) ||
-           (formula->units != request->problem->sample.groups &&
-            predicted_rows(formula) < request->problem->sample.x.rows);
+    /* Truncation's components would still have seen the whole group. That matters little for the
+     * odd pair of twins. */
+    const size_t n = request->problem->sample.x.rows;
+    const bool by_twins = formula->units != request->problem->sample.groups;
+    const bool mostly_grouped = by_twins ? 2 * request->twins.rows > n : formula->units != NULL;
+    return fails || (mostly_grouped && regressor->model.estimator == KPCA_ESTIMATOR_TRUNCATE) ||
+           (by_twins && predicted_rows(formula) < n);
 }
 
 /* More folds learn from more of the rows, and so overstate the error less. */
@@ -121,7 +124,7 @@ static size_t affordable_folds(const kpca_assessment_request *request, size_t un
         return n > 500 || options->best || options->per_column ? 5 : 10;
     }
     if (options->best || options->per_column) {
-        return units <= 20 ? units : 10;
+        return n <= 60 ? kpca_min(units, 25) : 10;
     }
     return units <= 30 ? units : 20;
 }

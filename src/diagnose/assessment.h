@@ -15,7 +15,7 @@ typedef enum {
 
 const char *kpca_error_source_name(kpca_error_source source);
 
-/* Who is measured. Ridge and linear regression are measured only by refits, beside truncation. */
+/* Who is measured. Ridge and linear regression are measured only beside truncation. */
 typedef enum {
     KPCA_OF_MODEL,
     KPCA_OF_MEAN,

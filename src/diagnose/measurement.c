@@ -43,6 +43,11 @@ kpca_status kpca_mean_left_out(kpca_matrix *predictions, kpca_view y, const size
     return status;
 }
 
+static bool measures_rivals(const kpca_assessment_request *request)
+{
+    return request->with_rivals && request->problem->options.estimator == KPCA_ESTIMATOR_TRUNCATE;
+}
+
 kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
                                     const kpca_assessment_request *request,
                                     const kpca_runtime *runtime, kpca_error *err)
@@ -64,6 +69,12 @@ kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
         status = kpca_left_out_predictions(
             &result->projected, result->choices[model->estimator].settings, measurement->units,
             sweep_has_error ? FORMULA_ROWS : SIZE_MAX, runtime, predictions, err);
+        if (status == KPCA_OK && measurement->units && measures_rivals(request)) {
+            status = kpca_left_out_predictions(&result->projected,
+                                               result->choices[KPCA_ESTIMATOR_RIDGE].settings,
+                                               measurement->units, SIZE_MAX, runtime,
+                                               &measurement->predictions[KPCA_OF_RIDGE], err);
+        }
     }
     return status == KPCA_OK ? kpca_mean_left_out(&measurement->predictions[KPCA_OF_MEAN],
                                                   problem->sample.y, measurement->units, err)
@@ -137,8 +148,7 @@ kpca_status kpca_measure_by_folds(kpca_measurement *measurement, kpca_folds fold
 {
     const kpca_problem *problem = request->problem;
     const kpca_view y = problem->sample.y;
-    const bool rivals =
-        request->with_rivals && problem->options.estimator == KPCA_ESTIMATOR_TRUNCATE;
+    const bool rivals = measures_rivals(request);
     kpca_status status = KPCA_OK;
     for (size_t m = 0; status == KPCA_OK && m < (rivals ? KPCA_MEASURED : KPCA_OF_RIDGE); m++) {
         kpca_matrix *predictions = &measurement->predictions[m];

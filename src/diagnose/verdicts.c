@@ -95,23 +95,20 @@ static double honest_error(const kpca_judge *judge, kpca_measured who)
 {
     const kpca_study *study = judge->study;
     const kpca_measurement *measurement = &study->assessment.measurement;
-    if (measurement->folds > 0) {
+    const kpca_view predicted = kpca_study_left_out(study, who);
+    if (measurement->source != KPCA_BY_LEAVE_ONE_OUT && predicted.rows > 0) {
         kpca_targets coded = study->problem.targets;
         coded.log = false;
-        const kpca_view predicted = kpca_study_left_out(study, who);
-        return predicted.rows == 0
-                   ? NAN
-                   : kpca_measure_errors(
-                         coded,
-                         kpca_columns_of_target(coded, study->problem.sample.y, judge->target),
-                         kpca_columns_of_target(coded, predicted, judge->target), 1)
-                         .rmse;
+        const kpca_view y = kpca_columns_of_target(coded, study->problem.sample.y, judge->target);
+        return kpca_measure_errors(coded, y,
+                                   kpca_columns_of_target(coded, predicted, judge->target), 1)
+            .rmse;
     }
     static const size_t rivals[] = {[KPCA_OF_MODEL] = KPCA_RIVAL_OWN,
                                     [KPCA_OF_RIDGE] = KPCA_RIVAL_RIDGE,
                                     [KPCA_OF_LINEAR] = KPCA_RIVAL_LINEAR};
     const kpca_regressor *fit = study->rivals[rivals[who]].fit;
-    return fit && !measurement->units ? fit->targets[judge->target].criterion : NAN;
+    return fit && measurement->folds == 0 ? fit->targets[judge->target].criterion : NAN;
 }
 
 /* On a linear target chance decides among the wide kernels, so being no better than linear
@@ -246,8 +243,8 @@ static void judge_rivals(const kpca_judge *judge)
                                   1;
     const double error = honest_error(judge, KPCA_OF_MODEL);
     const double clearly_below = error * fmin(0.95, 1 - standard_error);
-    const char *kind =
-        study->assessment.measurement.folds > 0 ? "cross-validated" : "leave-one-out";
+    const bool by_rows = study->assessment.measurement.source == KPCA_BY_LEAVE_ONE_OUT;
+    const char *kind = by_rows ? "leave-one-out" : "cross-validated";
     const char *scale = study->problem.targets.log ? " of the logarithm" : "";
     if (honest_error(judge, KPCA_OF_RIDGE) < clearly_below) {
         kpca_note_on_target(judge, KPCA_NOTE, "ridge_better",
