@@ -13,6 +13,7 @@ set xlabel input_given || !labelled ? input : names[1] noenhanced
 row(j) = targets < 2 || (valid(3) && column(3) == t) ? (valid(j) ? column(j) : NaN) : NaN
 fit_name = mark("best") == 1 ? "fit" : \
     sprintf("centered fit, {/:Italic d} = %.0f", variant_mark(2, "components"))
+small_panel = panels > 1
 has_interval = labelled && classes == 0
 
 if (panels == 1) {

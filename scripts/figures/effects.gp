@@ -32,6 +32,7 @@ do for [panel = 1:least(panels, 6)] {
 first_curve = classes == 2 ? 2 : 1
 last_curve = classes == 0 ? 1 : int(least(classes, 10))
 effect(k) = cell(1) == j && (classes == 0 || cell(4) == k - 1) ? cell(3) : NaN
+small_panel = count > 1
 key_rows = classes > 2 ? (last_curve + 3) / 4 : 0
 
 do for [format in formats] {

@@ -15,13 +15,17 @@ if (panels == 1) {
     eval key_below(tested ? 4 : 3)
     set key at screen 0.52, screen 0.015
 } else {
-    unset key
+    key_above = 1
 }
 
 do for [format in formats] {
     eval open_panels(format, 5, 4.5)
     do for [panel = 1:panels] {
         t = panel
+        if (panels > 1) {
+            eval t == 1 ? "set key vertical maxrows 3 center top at screen 0.5, screen 0.995" : \
+                "unset key"
+        }
         unset logscale
         low = last = start = NaN
         stats [*:*][*:*] file using (last = most(last, cell(1)), \

@@ -8,15 +8,17 @@ call scripts."panels.gpi" "importance"
 
 inputs = int(mark("inputs"))
 call scripts."names.gpi" "input" inputs
-rise_name = classes > 0 ? "rise in wrong labels, %" : "rise in RMSE"
+rise_name = classes > 0 ? "rise in wrong labels (%)" : "rise in RMSE"
 rise(row) = known(cell(3)) ? cell(3) * (classes > 0 ? 100 : 1) : 0
 array rises[inputs]
+stats csv("importance") skip 1 using 2 nooutput
+bands = STATS_max
 unset key
 
 do for [format in formats] {
     as_curve = mark("importance_curve") == 1
     bars = int(least(inputs, panels > 1 ? 8 : 20))
-    eval open_panels(format, 5, as_curve ? 3.6 : 1.3 + 0.22 * bars)
+    eval open_panels(format, 5, as_curve ? 3.6 : 1.45 + 0.22 * bars)
     do for [panel = 1:panels] {
         t = panel
         eval fresh_axes

@@ -32,7 +32,7 @@ if (keyed) {
     do for [k = 1:levels] {
         longest = most(longest, strlen(level_name(k)))
     }
-    key_rows = ceil(levels / most(floor((targets == 0 ? 80.0 : 52.0) / (longest + 7)), 1.0))
+    key_rows = ceil(1.0 * levels / most(floor((targets == 0 ? 80.0 : 52.0) / (longest + 7)), 1.0))
     eval key_below(key_rows)
     set key at screen 0.5, screen 0.015
 } else {

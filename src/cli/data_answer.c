@@ -56,8 +56,9 @@ static void add_leading_inputs(kpca_text *words, json_t *summary, size_t t, size
     for (; shown < kpca_min(count, most) && leading[shown].rise > 0; shown++) {
         kpca_text_add(words, shown > 0 ? ", " : "");
         kpca_add_input_name(words, KPCA_PLAIN_TEXT, &leading[shown]);
-        kpca_text_add(words, " +");
+        kpca_text_add(words, " (+");
         kpca_add_number(words, KPCA_PLAIN_TEXT, leading[shown].rise, kpca_class_count(summary) > 0);
+        kpca_text_add(words, ")");
     }
     kpca_text_add(words, shown == 0 ? "none does" : "");
 }
@@ -66,12 +67,12 @@ static void add_importance(kpca_text *text, json_t *summary)
 {
     const size_t targets = kpca_target_count(summary);
     kpca_text words = {0};
-    kpca_text_add(&words, "shuffling these inputs raises the error most:");
+    kpca_text_add(&words, "the error rises most on shuffling:");
     if (targets == 1) {
         kpca_text_add(&words, " ");
         add_leading_inputs(&words, summary, 0, INPUTS_SHOWN);
     }
-    kpca_add_built_field(text, "Important", &words);
+    kpca_add_built_field(text, "Matters", &words);
     for (size_t t = 0; targets > 1 && t < kpca_min(targets, KPCA_MOST_TARGETS_SHOWN); t++) {
         kpca_fill(&words, KPCA_PLAIN_TEXT, kpca_target_column(summary, t), "for {name}: ");
         add_leading_inputs(&words, summary, t, INPUTS_SHOWN_FOR_EACH_TARGET);

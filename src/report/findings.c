@@ -99,7 +99,7 @@ void kpca_add_best_choices(kpca_text *text, kpca_markup markup, json_t *summary)
     kpca_text_add(text, "It learned how much each input counts, and how much to follow local "
                         "detail beside the smooth trend: ");
     kpca_text_add(text, rough < 0.01 ? "hardly at all" : (rough < 0.3 ? "a little" : "a lot"));
-    kpca_fill(text, markup, best, " (weight {rough_weight}).");
+    kpca_text_printf(text, " (weight %.2g).", rough);
     kpca_text_add(text, view_sentence(best));
     if (json_is_true(kpca_json_at(best, "log_target"))) {
         kpca_text_add(text, " It fits the target's logarithm.");
@@ -231,6 +231,5 @@ void kpca_add_input_name(kpca_text *text, kpca_markup markup, const kpca_ranked_
     if (input->inputs > 1) {
         kpca_text_add(text, input->inputs == 2 ? " and " : " to ");
         add(text, input->last);
-        kpca_text_add(text, " together");
     }
 }

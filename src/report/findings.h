@@ -83,7 +83,7 @@ size_t kpca_rank_inputs(json_t *summary, size_t t, kpca_ranked_input *leading, s
 /* Whether there are many inputs, in bands, so that their importance is best shown as a curve. */
 bool kpca_importance_is_curve(json_t *summary);
 
-/* "minutes", or "850 to 870 together" */
+/* "minutes", or "850 to 870" */
 void kpca_add_input_name(kpca_text *text, kpca_markup markup, const kpca_ranked_input *input);
 
 #endif

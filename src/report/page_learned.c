@@ -107,10 +107,10 @@ void kpca_page_learned(kpca_text *html, json_t *summary)
         add_classes(html, summary);
     }
     if (json_object_size(kpca_json_at(first, "importance")) > 1) {
-        kpca_text_add(html,
-                      "<h2>Which inputs matter?</h2>\n<p>How much the error on rows left out "
-                      "rises when an input's values are shuffled among them. An input near 0 "
-                      "is of no use to the model, or other inputs can stand in for it.</p>\n");
+        kpca_text_add(html, "<h2>Which inputs matter?</h2>\n<p>How much the error on rows left out "
+                            "rises when an input's values are shuffled among them. An input near 0 "
+                            "is of no use to the model, or other inputs can stand in for it. "
+                            "Neighbours that move together are shuffled together.</p>\n");
         add_for_each_target(html, summary, add_importance_table);
     }
     if (json_array_size(kpca_json_at(first, "worst_rows")) > 0) {
