@@ -64,28 +64,28 @@ kpca_status kpca_command_analyze(kpca_invocation *call, kpca_error *err)
     (void)snprintf(folder, sizeof folder, KPCA_RESULTS_FOLDER "/%s%s", stem,
                    strcasecmp(stem, "reference") == 0 ? "-data" : "");
 
-    kpca_job study;
+    kpca_job job;
     const char *out = arguments->values[KPCA_OPT_OUT].text;
     const kpca_destination destination = {.directory = out ? out : folder,
-                                          .inputs = study.inputs,
+                                          .inputs = job.inputs,
                                           .figures = !kpca_given(arguments, KPCA_OPT_NO_FIGURES)};
-    kpca_status status = kpca_job_start(&study, arguments, err);
+    kpca_status status = kpca_job_start(&job, arguments, err);
     if (status == KPCA_OK) {
         (void)kpca_signals_defer(); /* The check makes a trial folder. */
         status = kpca_destination_check(&destination, &kpca_analyze_outputs, err);
         kpca_signals_resume();
     }
     if (status == KPCA_OK) {
-        status = kpca_job_run(&study, kpca_analyze, call, err);
+        status = kpca_job_run(&job, kpca_analyze, call, err);
     }
     if (status == KPCA_OK) {
         kpca_text command = {0};
-        kpca_add_fit_command(&command, arguments, &study, stem);
-        kpca_data_run run = kpca_job_results(&study);
+        kpca_add_fit_command(&command, arguments, &job, stem);
+        kpca_data_run run = kpca_job_results(&job);
         run.fit_command = command.data;
         status = command.failed ? kpca_out_of_memory(err) : deliver(call, &run, destination, err);
         kpca_text_free(&command);
     }
-    kpca_job_free(&study);
+    kpca_job_free(&job);
     return status;
 }

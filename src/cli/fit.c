@@ -1,7 +1,7 @@
 #include "base/atomic_file.h"
 #include "cli/data_screen.h"
+#include "cli/job.h"
 #include "cli/signals.h"
-#include "cli/study.h"
 #include "model/model_file.h"
 
 static kpca_status check_model_path(const char *path, const char *const *inputs, kpca_error *err)
@@ -42,20 +42,20 @@ static kpca_status deliver(kpca_invocation *call, const kpca_data_run *run, kpca
 
 kpca_status kpca_command_fit(kpca_invocation *call, kpca_error *err)
 {
-    kpca_job study;
+    kpca_job job;
     const char *model_path = call->arguments.values[KPCA_OPT_MODEL].text;
-    kpca_status status = kpca_job_start(&study, &call->arguments, err);
+    kpca_status status = kpca_job_start(&job, &call->arguments, err);
     if (status == KPCA_OK) {
-        status = check_model_path(model_path, study.inputs, err);
+        status = check_model_path(model_path, job.inputs, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_job_run(&study, kpca_train, call, err);
+        status = kpca_job_run(&job, kpca_train, call, err);
     }
     if (status == KPCA_OK) {
-        kpca_data_run run = kpca_job_results(&study);
+        kpca_data_run run = kpca_job_results(&job);
         run.model_path = model_path;
         status = deliver(call, &run, err);
     }
-    kpca_job_free(&study);
+    kpca_job_free(&job);
     return status;
 }

@@ -65,11 +65,11 @@ static void number_odd_target(kpca_value *target, const kpca_coding *coding,
     target->text = odd ? number : target->text;
 }
 
-void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_job *study,
+void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_job *job,
                           const char *stem)
 {
     kpca_arguments fit = *arguments;
-    const kpca_options *options = &study->options;
+    const kpca_options *options = &job->options;
 
     /* Spelling out the choices spares fit the search. A learned kernel or column widths cannot be
      * spelled, nor a d for each of several targets; fit finds those again. With --folds, each fold
@@ -77,20 +77,20 @@ void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, cons
     const bool spelled = !options->best && !options->per_column && options->folds == 0;
     char sigma[KPCA_NUMBER_SIZE];
     char components[KPCA_NUMBER_SIZE];
-    if (spelled && kpca_model_targets(study->model) <= 1) {
-        (void)snprintf(components, sizeof components, "%zu", kpca_model_components(study->model));
+    if (spelled && kpca_model_targets(job->model) <= 1) {
+        (void)snprintf(components, sizeof components, "%zu", kpca_model_components(job->model));
         fit.values[KPCA_OPT_COMPONENTS].text = components;
     }
     if (!kpca_kernel_has_width(options->kernel)) {
         fit.values[KPCA_OPT_SIGMA].text = NULL;
     } else if (spelled && options->sigma == 0) {
-        (void)kpca_format_number(kpca_model_sigma(study->model), sigma);
+        (void)kpca_format_number(kpca_model_sigma(job->model), sigma);
         fit.values[KPCA_OPT_SIGMA].text = sigma;
     }
     kpca_text ignored = {0};
-    ignore_analysis_columns(fit.values, &study->dataset.coding, &ignored);
+    ignore_analysis_columns(fit.values, &job->dataset.coding, &ignored);
     char target[KPCA_NUMBER_SIZE];
-    number_odd_target(&fit.values[KPCA_OPT_TARGET], &study->dataset.coding, target);
+    number_odd_target(&fit.values[KPCA_OPT_TARGET], &job->dataset.coding, target);
     kpca_text model = {0};
     kpca_text_printf(&model, "%s.model", stem);
     fit.values[KPCA_OPT_MODEL].text = model.data;

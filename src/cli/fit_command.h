@@ -2,10 +2,10 @@
 #ifndef KPCA_CLI_FIT_COMMAND_H
 #define KPCA_CLI_FIT_COMMAND_H
 
-#include "cli/study.h"
+#include "cli/job.h"
 
 /* One line, quoted for a shell, without its newline. The model is named after `stem`. */
-void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_job *study,
+void kpca_add_fit_command(kpca_text *text, const kpca_arguments *arguments, const kpca_job *job,
                           const char *stem);
 
 #endif

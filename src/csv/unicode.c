@@ -47,7 +47,7 @@ static const char *composed(const char *text, int32_t (*map)(int32_t), char buff
 
 void kpca_tidy_text(char *text)
 {
-    const char *start = NULL, *limit = text + strlen(text);
+    const char *start = NULL, *limit = text + kpca_valid_utf8(text, strlen(text));
     char *end = text;
     bool may_compose = false;
     for (char *at = text; at < limit;) {

@@ -44,7 +44,7 @@ static inline size_t kpca_digit_run(const char *text)
 size_t kpca_valid_utf8(const char *bytes, size_t length);
 
 /* Trims no-break and zero-width spaces, and joins letters with their accents (NFC). Works in place,
- * and never lengthens the text. */
+ * never lengthens the text, and cuts it at an invalid byte. */
 void kpca_tidy_text(char *text);
 
 enum {

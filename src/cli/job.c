@@ -1,4 +1,4 @@
-#include "cli/study.h"
+#include "cli/job.h"
 
 #include "base/json_text.h"
 #include "base/memory.h"
@@ -7,13 +7,13 @@
 
 #include <string.h>
 
-kpca_status kpca_job_start(kpca_job *study, const kpca_arguments *arguments, kpca_error *err)
+kpca_status kpca_job_start(kpca_job *job, const kpca_arguments *arguments, kpca_error *err)
 {
-    *study = (kpca_job){.options = kpca_analysis_settings(arguments),
-                        .source = kpca_dataset_settings(arguments)};
-    study->inputs[0] = kpca_file_behind(study->source.path);
-    study->inputs[1] = kpca_file_behind(study->source.test_path);
-    return kpca_options_check(&study->options, err);
+    *job = (kpca_job){.options = kpca_analysis_settings(arguments),
+                      .source = kpca_dataset_settings(arguments)};
+    job->inputs[0] = kpca_file_behind(job->source.path);
+    job->inputs[1] = kpca_file_behind(job->source.test_path);
+    return kpca_options_check(&job->options, err);
 }
 
 static kpca_data data_of(const kpca_rows *rows, const kpca_coding *coding)
@@ -32,10 +32,10 @@ static kpca_data data_of(const kpca_rows *rows, const kpca_coding *coding)
 }
 
 /* The coding travels with the model as its metadata. */
-static kpca_status learn_from_dataset(kpca_job *study, kpca_learner learn,
+static kpca_status learn_from_dataset(kpca_job *job, kpca_learner learn,
                                       const kpca_runtime *runtime, kpca_error *err)
 {
-    const kpca_coding *coding = &study->dataset.coding;
+    const kpca_coding *coding = &job->dataset.coding;
     kpca_input *inputs = kpca_alloc(coding->input_count, sizeof *inputs);
     const char **target_names = kpca_alloc(coding->target_count, sizeof *target_names);
     kpca_text metadata = {0};
@@ -50,19 +50,19 @@ static kpca_status learn_from_dataset(kpca_job *study, kpca_learner learn,
         for (size_t t = 0; t < coding->target_count; t++) {
             target_names[t] = coding->targets[t].name;
         }
-        kpca_data train = data_of(&study->dataset.train, coding);
-        const kpca_data test = data_of(&study->dataset.test, coding);
+        kpca_data train = data_of(&job->dataset.train, coding);
+        const kpca_data test = data_of(&job->dataset.test, coding);
         train.inputs = inputs;
         train.input_count = coding->input_count;
         train.target_names = target_names;
         train.labels = train.classes > 0 ? (const char *const *)coding->targets->levels : NULL;
         train.metadata = metadata.data;
-        kpca_options options = study->options;
+        kpca_options options = job->options;
         options.threads = (int)runtime->threads;
         options.progress = runtime->progress;
         options.listener = runtime->listener;
-        status = learn(&train, test.rows > 0 ? &test : NULL, &options, &study->model,
-                       &study->report, err);
+        status =
+            learn(&train, test.rows > 0 ? &test : NULL, &options, &job->model, &job->report, err);
     } else {
         status = kpca_out_of_memory(err);
     }
@@ -81,17 +81,16 @@ static void adopt_notes(kpca_notes *notes, kpca_severity severity, const json_t 
     }
 }
 
-kpca_status kpca_job_run(kpca_job *study, kpca_learner learn, kpca_invocation *call,
-                         kpca_error *err)
+kpca_status kpca_job_run(kpca_job *job, kpca_learner learn, kpca_invocation *call, kpca_error *err)
 {
     kpca_status status =
-        kpca_dataset_read(&study->dataset, &study->source, &call->runtime, &call->notes, err);
+        kpca_dataset_read(&job->dataset, &job->source, &call->runtime, &call->notes, err);
     if (status == KPCA_OK) {
-        status = learn_from_dataset(study, learn, &call->runtime, err);
+        status = learn_from_dataset(job, learn, &call->runtime, err);
     }
     json_t *summary = NULL;
     if (status == KPCA_OK) {
-        const char *json = kpca_report_json(study->report);
+        const char *json = kpca_report_json(job->report);
         status = kpca_json_read(&summary, json, strlen(json), 0, err);
     }
     adopt_notes(&call->notes, KPCA_NOTE, json_object_get(summary, "notes"));
@@ -101,18 +100,18 @@ kpca_status kpca_job_run(kpca_job *study, kpca_learner learn, kpca_invocation *c
     return status;
 }
 
-kpca_data_run kpca_job_results(const kpca_job *study)
+kpca_data_run kpca_job_results(const kpca_job *job)
 {
-    return (kpca_data_run){.source = &study->source,
-                           .dataset = &study->dataset,
-                           .options = &study->options,
-                           .report = study->report,
-                           .model = study->model};
+    return (kpca_data_run){.source = &job->source,
+                           .dataset = &job->dataset,
+                           .options = &job->options,
+                           .report = job->report,
+                           .model = job->model};
 }
 
-void kpca_job_free(kpca_job *study)
+void kpca_job_free(kpca_job *job)
 {
-    kpca_model_free(study->model);
-    kpca_report_free(study->report);
-    kpca_dataset_free(&study->dataset);
+    kpca_model_free(job->model);
+    kpca_report_free(job->report);
+    kpca_dataset_free(&job->dataset);
 }
