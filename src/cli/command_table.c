@@ -83,7 +83,7 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .name = "denoise",
             .usage = "denoise MODEL DATA [OPTIONS]",
             .operands = 2,
-            .summary = "rebuild rows from the model's components, without their noise",
+            .summary = "print new rows without their noise",
             .description =
                 "Prints CSV with the model's inputs, under their names and in their units: for "
                 "each "

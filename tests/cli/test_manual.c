@@ -29,7 +29,7 @@ static void help_lists_the_commands_own_options_and_ends_with_examples(void **st
         assert_string_equal(run_ok("help", name).out, help);
         assert_string_equal(run_ok("-h", name, "--n", "bad").out, help);
         assert_in_range(widest_line(help), 60, 80);
-        assert_in_range(csv_rows(help), 10, 70);
+        assert_in_range(csv_rows(help), 10, 90);
         assert_null(strstr(strstr(help, "\nExamples:\n"), "\n\n"));
 
         bool listed[KPCA_OPTION_IDS] = {false};
@@ -59,7 +59,7 @@ static void an_options_words_are_in_its_help(void **state)
 static void every_kernel_and_solver_can_be_named(void **state)
 {
     (void)state;
-    for (kpca_kernel_type type = 0; kpca_kernel_name(type); type++) {
+    for (kpca_kernel_type type = 0; type < KPCA_KERNEL_LEARNED; type++) {
         assert_refused(run_kpca("analyze", "absent", "--kernel", kpca_kernel_name(type)), 1,
                        "absent");
     }

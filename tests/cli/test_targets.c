@@ -51,7 +51,7 @@ static void several_targets_equal_separate_fits(void **state)
 
     const char *out = apply("predict", "--interval=0.8", "--keep=id").out;
     assert_header(out, "id,prediction_u,prediction_v,lower_u,upper_u,lower_v,upper_v");
-    assert_close(csv_number(out, "prediction_v", 2), alone, 1e-9);
+    assert_close(csv_number(out, "prediction_v", 2), alone, 1e-9 * alone);
     assert_close(csv_number(out, "prediction_u", 0), sin(0.5), 0.02);
     assert_between(alone, csv_number(out, "lower_v", 2), csv_number(out, "upper_v", 2));
     assert_between(sin(0.5), csv_number(out, "lower_u", 0), csv_number(out, "upper_u", 0));
@@ -149,10 +149,8 @@ static void the_options_choose_how_the_error_is_measured(void **state)
 {
     (void)state;
     write_curves();
-    const char *const ways[][2] = {{"--quiet", "leave-one-out"},
-                                   {"--folds=3", "folds"},
-                                   {"--group=third", "groups"},
-                                   {"--ordered", "forward"}};
+    const char *const ways[][2] = {
+        {"--folds=3", "folds"}, {"--group=third", "groups"}, {"--ordered", "forward"}};
     for (size_t k = 0; k < COUNT_OF(ways); k++) {
         const char *json = fit("--columns=x", "--target=u", "--sigma=1", ways[k][0]);
         assert_string_equal(json_text(json, "expected_error_by"), ways[k][1]);

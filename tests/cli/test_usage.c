@@ -117,7 +117,7 @@ static void contradictions_are_refused_before_any_file_is_read(void **state)
         {LIST("analyze", "d", "--offset", "2"), "--offset needs --kernel polynomial"},
         {LIST("analyze", "d", "--sigma", "per-column", "--kernel", "linear"), "no width"},
         {LIST("analyze", "d", "--test", "t", "--holdout", "0.2"), "both choose the test rows"},
-        {LIST("analyze", "d", "--ordered"), "add --holdout"},
+        {LIST("analyze", "d", "--no-target", "--best"), "nothing to predict"},
         {LIST("analyze", "d", "--header", "--no-header"), "contradict"},
         {LIST("analyze", "d", "--ignore", "a", "--ignore", "b"), "--ignore A,B"},
         {LIST("analyze", "-", "--test", "-"), "only once"},
