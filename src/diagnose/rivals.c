@@ -46,7 +46,9 @@ static kpca_status keep_gaussian(kpca_study *study, kpca_fitted *fitted, kpca_er
     kpca_matrix *contributions = &study->gaussian_contributions;
     *contributions =
         kpca_arena_matrix(&study->arena, result->spectrum.rank, study->problem.targets.count);
-    for (size_t t = 0; t < contributions->cols; t++) {
+    study->gaussian_noise = kpca_arena_doubles(&study->arena, study->problem.targets.count);
+    for (size_t t = 0; !study->arena.failed && t < contributions->cols; t++) {
+        study->gaussian_noise[t] = result->curves[t].noise.sd;
         for (size_t i = 0; i < contributions->rows; i++) {
             kpca_column(contributions, t)[i] = kpca_contribution(&result->projected, t, i);
         }

@@ -60,6 +60,7 @@ typedef struct {
     /* KPCA_IN_FULL only. */
     kpca_importance importance;
     kpca_matrix gaussian_contributions; /* A column for each target. */
+    double *gaussian_noise;             /* Its noise sd, for each target. */
     kpca_identities identities;
     size_t identity_counts[KPCA_VARIANTS]; /* The length of each right side. */
 

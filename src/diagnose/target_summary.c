@@ -100,6 +100,7 @@ static void add_gaussian(kpca_json object, const kpca_study *study, size_t targe
     const kpca_regressor *gaussian = study->rivals[KPCA_RIVAL_GAUSSIAN].fit;
     kpca_json_number(object, "sigma", gaussian->model.features.basis.kernel.sigma);
     kpca_json_count(object, "components", gaussian->targets[target].setting.components);
+    kpca_json_number(object, "noise_sd", study->gaussian_noise[target]);
     add_rival_errors(object, study, KPCA_RIVAL_GAUSSIAN, target);
 }
 

@@ -28,7 +28,7 @@ static void add_dimensions(kpca_text *html, json_t *summary)
     add_row(html, "Components above rounding error", centered, other, "{rank}");
     if (kpca_class_count(summary) == 0) {
         add_row(html, kpca_fits_logarithm(summary) ? "Noise sd of the logarithm" : "Noise sd",
-                centered, other, "{noise_sd}");
+                centered, best ? kpca_json_at(summary, "gaussian") : other, "{noise_sd}");
         add_row(html, "Its 95% interval", centered, other, "{noise_sd_low} to {noise_sd_high}");
     }
     kpca_text_add(html, KPCA_TABLE_END);
