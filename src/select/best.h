@@ -10,7 +10,7 @@
 #include "select/learning_rows.h"
 
 typedef struct {
-    const char *view;  /* "plain", "warped", "axes" or "slopes" */
+    const char *view;  /* "plain", "warped" or "axes" */
     double rough;      /* a */
     double rho;        /* The likelihood's penalty, from which a fit may start its own search. */
     size_t parameters; /* How many were learned, */

@@ -11,19 +11,30 @@ enum {
     POWER_STEPS = 12 /* Of a quarter, each way from 1. */
 };
 
-static const char *const names[KPCA_VIEWS] = {"plain", "warped", "axes", "slopes"};
+static const char *const names[KPCA_VIEWS] = {"plain", "warped", "axes"};
 
-/* Constant columns are dropped, but one is kept if there is no other. */
+/* Constant columns are dropped, but one is kept if there is no other. Standardizing puts a rare
+ * level far from the rest, so the two values of any binary column are put 2 apart. */
 static void keep_varying(kpca_input_view *view, kpca_arena *arena, kpca_view x)
 {
     size_t *sources = kpca_arena_indices(arena, x.cols);
-    for (size_t c = 0; sources && c < x.cols; c++) {
-        if (kpca_count_values(kpca_view_column(x, c), x.rows, 2) == 2) {
-            sources[view->count++] = c;
+    double *factors = kpca_arena_doubles(arena, x.cols);
+    for (size_t c = 0; !arena->failed && c < x.cols; c++) {
+        const double *column = kpca_view_column(x, c);
+        const size_t values = kpca_count_values(column, x.rows, 3);
+        double low = 0;
+        double high = 2;
+        if (values == 2) {
+            kpca_extremes(column, x.rows, &low, &high);
+        }
+        if (values >= 2) {
+            sources[view->count] = c;
+            factors[view->count++] = 2 / (high - low);
         }
     }
     view->count = kpca_max(view->count, 1);
     view->sources = sources;
+    view->factors = factors;
 }
 
 /* The normal log-likelihood for each row, which is concave in the power. */
@@ -104,6 +115,7 @@ static kpca_status fit_axes(kpca_input_view *view, kpca_arena *arena, kpca_matri
     view->sources = kpca_arena_range(arena, view->axes.cols);
     kpca_status status = kpca_arena_status(arena, err);
     if (status == KPCA_OK) {
+        kpca_set_constant(view->factors, view->axes.cols, 1);
         kpca_matrix_center_columns(x, NULL);
         cblas_dsyrk(CblasColMajor, CblasLower, wide ? CblasNoTrans : CblasTrans, (int)size,
                     (int)kpca_max(x->rows, x->cols), 1 / (double)x->rows, x->data, (int)x->rows, 0,
@@ -131,39 +143,6 @@ static kpca_status fit_axes(kpca_input_view *view, kpca_arena *arena, kpca_matri
     return KPCA_OK;
 }
 
-/* Whether most columns follow their neighbour closely, as the points of a curve do. */
-static bool holds_curves(kpca_view x)
-{
-    size_t close = 0;
-    for (size_t c = 1; c < x.cols; c++) {
-        close += kpca_correlation(kpca_view_column(x, c - 1), kpca_view_column(x, c), x.rows) > 0.9;
-    }
-    return 2 * close > x.cols;
-}
-
-/* The axes of the standardized steps x D are those of x times D. */
-static kpca_status fit_slopes(kpca_input_view *view, kpca_arena *arena, kpca_view x,
-                              kpca_error *err)
-{
-    kpca_matrix steps = kpca_arena_copy(arena, x);
-    double *factors = kpca_arena_doubles(arena, x.cols);
-    for (size_t c = 0; !arena->failed && c < x.cols; c++) {
-        double *step = kpca_column(&steps, c);
-        cblas_daxpy((int)x.rows, -1, kpca_view_column(x, c > 0 ? c - 1 : 0), 1, step, 1);
-        const double sd = kpca_sd(step, x.rows);
-        factors[c] = sd > 1e-9 ? 1 / sd : 0;
-        cblas_dscal((int)x.rows, factors[c], step, 1);
-    }
-    const kpca_status status = fit_axes(view, arena, &steps, err);
-    for (size_t k = 0; status == KPCA_OK && k < view->count; k++) {
-        double *axis = kpca_column(&view->axes, k);
-        for (size_t c = 0; c < x.cols; c++) {
-            axis[c] = factors[c] * axis[c] - (c + 1 < x.cols ? factors[c + 1] * axis[c + 1] : 0);
-        }
-    }
-    return status;
-}
-
 kpca_status kpca_fit_view(kpca_input_view *view, kpca_arena *arena, kpca_view_kind kind,
                           kpca_view all, kpca_view some, kpca_error *err)
 {
@@ -173,9 +152,6 @@ kpca_status kpca_fit_view(kpca_input_view *view, kpca_arena *arena, kpca_view_ki
     if (kind == KPCA_VIEW_AXES && many) {
         kpca_matrix x = kpca_arena_copy(arena, some);
         return fit_axes(view, arena, &x, err);
-    }
-    if (kind == KPCA_VIEW_SLOPES && many && holds_curves(some)) {
-        return fit_slopes(view, arena, some, err);
     }
     if (kind == KPCA_VIEW_WARPED) {
         fit_warp(view, arena, some);
@@ -203,6 +179,7 @@ kpca_sample kpca_sample_in_view(kpca_arena *arena, const kpca_input_view *view, 
                 (kpca_yeo_johnson(column[i], power) - kpca_column(&view->warp, KPCA_SHIFT)[c]) /
                 kpca_column(&view->warp, KPCA_DIVISOR)[c];
         }
+        cblas_dscal((int)n, view->factors[k], column, 1);
     }
     sample.x = kpca_view_of(&z);
     return sample;

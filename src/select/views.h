@@ -9,7 +9,6 @@ typedef enum {
     KPCA_VIEW_PLAIN,
     KPCA_VIEW_WARPED, /* Each column is made more nearly normal. */
     KPCA_VIEW_AXES,   /* The leading principal scores, half whitened. */
-    KPCA_VIEW_SLOPES, /* The same for the steps from each column to the next, as in spectra. */
     KPCA_VIEWS
 } kpca_view_kind;
 
@@ -18,7 +17,8 @@ typedef struct {
     const char *name;
     kpca_matrix warp, axes; /* As in the input map. */
     size_t count;           /* The columns that vary; 0 if the view does not suit these inputs. */
-    const size_t *sources;
+    const size_t *sources;  /* Which columns they are, after the warp or the axes, */
+    double *factors;        /* and what they are multiplied by. */
 } kpca_input_view;
 
 /* `some` are a few of the rows `all`. */
