@@ -157,7 +157,7 @@ static kpca_status run_block_round(kernel_learner *learner, kpca_block_plan plan
     size_t count = 0;
     kpca_status status = kpca_arena_status(&arena, err);
     if (status == KPCA_OK) {
-        const kpca_runtime start = kpca_runtime_part(&runtime, 0, 0);
+        const kpca_runtime start = kpca_runtime_hold(&runtime, 0);
         status = kpca_find_blocks(learner->blocks + 1, &count, &arena, plan, learner->all, places,
                                   leader->form.targets.classes > 0, &start, err);
     }
@@ -240,7 +240,7 @@ kpca_status kpca_learn_kernel(kpca_learned_kernel *learned, kpca_input_map *map,
         kpca_sample_draw(&arena, learner.some, kpca_all_rows(learner.some), PILOT_ROWS, rows->seed);
     kpca_status status = kpca_arena_status(&arena, err);
     if (status == KPCA_OK) {
-        const kpca_runtime start = kpca_runtime_part(runtime, 0, 0);
+        const kpca_runtime start = kpca_runtime_hold(runtime, 0);
         status = kpca_parallel_dynamic(&start, KPCA_VIEWS, KPCA_VIEWS, start_search, &learner, err);
     }
     for (size_t v = 0; v < KPCA_VIEWS; v++) {

@@ -271,7 +271,7 @@ kpca_status kpca_fit_leaves(kpca_leaf_fit *fit, const kpca_leaf_request *request
 {
     *fit = (kpca_leaf_fit){0};
     kpca_arena arena = {0};
-    const kpca_runtime preparing = kpca_runtime_part(runtime, 0, 0);
+    const kpca_runtime preparing = kpca_runtime_hold(runtime, 0);
     leaf_fitter fitter = {.request = request,
                           .points = {.kernel = request->kernel, .sample = request->sample}};
     kpca_status status = find_points(&arena, &fitter.points, &fit->leaves.anchors, err);

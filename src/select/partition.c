@@ -234,7 +234,7 @@ kpca_status kpca_partition_rows(kpca_partition *partition, kpca_view x, size_t m
         nodes[0] = (tree_node){.parts = parts};
         end = parts > 1;
     }
-    const kpca_runtime silent = kpca_runtime_part(runtime, 0, 0);
+    const kpca_runtime silent = kpca_runtime_hold(runtime, 0);
     for (size_t first = 0; status == KPCA_OK && first < end;) {
         tree_builder builder = {partition, x, overlap, nodes + first};
         status = kpca_parallel_for(&silent, end - first, split_node, &builder, err);

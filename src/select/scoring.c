@@ -105,7 +105,7 @@ static kpca_status descend(scoring *search, double tolerance, const kpca_runtime
                            kpca_error *err)
 {
     const kpca_posterior *posterior = search->posterior;
-    const kpca_runtime first = kpca_runtime_part(runtime, 0, 0);
+    const kpca_runtime first = kpca_runtime_hold(runtime, 0);
     kpca_status status = kpca_posterior_evaluate(posterior, &search->here, INFINITY, &first, err);
     double length = 1;
     for (int turn = 0; status == KPCA_OK && isfinite(search->here.cost) && turn < MOST_STEPS;

@@ -84,7 +84,7 @@ kpca_status kpca_minimize_from_scratch(const kpca_posterior *posterior, double *
                        .trial = kpca_posterior_point_new(&arena, posterior),
                        .best = logs,
                        .best_cost = INFINITY,
-                       .runtime = kpca_runtime_part(runtime, 0, 0),
+                       .runtime = kpca_runtime_hold(runtime, 0),
                        .err = err};
     kpca_status status = kpca_arena_status(&arena, err);
     if (status == KPCA_OK) {
@@ -95,7 +95,7 @@ kpca_status kpca_minimize_from_scratch(const kpca_posterior *posterior, double *
     }
     if (status == KPCA_OK && leading != SIZE_MAX) {
         scan.best_cost = *cost;
-        scan.runtime = kpca_runtime_part(runtime, 1, 1);
+        scan.runtime = kpca_runtime_hold(runtime, 1);
         status = scan_one_input(&scan, leading);
         if (status == KPCA_OK && scan.best_cost < *cost) {
             status = kpca_posterior_minimize(posterior, logs, cost, tolerance, &scan.runtime, err);
