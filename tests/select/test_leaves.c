@@ -1,5 +1,4 @@
-#include "support/check.h"
-#include "support/samples.h"
+#include "support/fitting.h"
 
 #include "select/leaf_fit.h"
 #include "select/partition.h"
@@ -135,9 +134,10 @@ static void check_against_refits(size_t n, size_t leaves, size_t stride, bool gr
     assert_int_equal(made.group_left_out.rows, grouped ? n : 0);
     kpca_matrix predicted = predict(&made, &request, request.sample.x);
     const kpca_matrix *results[] = {&made.fitted, &made.left_out, &made.group_left_out};
+    const omission last = grouped ? ITS_GROUP : THE_ROW;
     for (size_t k = 0; k < 2 * n; k++) {
         assert_close(predicted.data[k], made.fitted.data[k], 1e-9);
-        for (omission omit = NOTHING; k % stride == 0 && omit <= THE_ROW + grouped; omit++) {
+        for (omission omit = NOTHING; k % stride == 0 && omit <= last; omit++) {
             assert_close(results[omit]->data[k],
                          refit_leaves(&made.leaves, request.sample, k / n, k % n, omit), 1e-9);
         }
@@ -187,22 +187,35 @@ static void predictions_are_continuous_across_leaves(void **state)
     kpca_arena_free(&arena);
 }
 
+static double left_out_error(const kpca_leaf_fit *made, kpca_view y, size_t t)
+{
+    return rms_difference(kpca_column(&made->left_out, t), kpca_view_column(y, t), y.rows);
+}
+
+/* From above and from below, it ends where neither neighbour is better by a quarter of a percent.
+ */
 static void each_target_walks_to_its_own_rho(void **state)
 {
     (void)state;
     kpca_arena arena = {0};
     kpca_leaf_request request = make_request(&arena, 150, false);
-    request.given = NULL;
-    request.rho = 0.1;
-    kpca_leaf_fit made = fit(&request);
-    assert_true(made.rho.data[0] < 0.1 && made.rho.data[1] > 0.1);
-    request.given = made.rho.data;
-    kpca_leaf_fit again = fit(&request);
-    for (size_t k = 0; k < 300; k++) {
-        assert_close(made.left_out.data[k], again.left_out.data[k], 1e-9);
+    for (int side = 0; side < 2; side++) {
+        request.given = NULL;
+        request.rho = side ? 10 : 1e-3;
+        kpca_leaf_fit made = fit(&request);
+        assert_true(made.rho.data[0] < made.rho.data[1]);
+        for (int step = -1; step <= 1; step += 2) {
+            const double factor = pow(10, step / 2.0);
+            request.given = (double[]){factor * made.rho.data[0], factor * made.rho.data[1]};
+            kpca_leaf_fit other = fit(&request);
+            for (size_t t = 0; t < 2; t++) {
+                assert_true(left_out_error(&other, request.sample.y, t) >
+                            0.997 * left_out_error(&made, request.sample.y, t));
+            }
+            kpca_leaf_fit_free(&other);
+        }
+        kpca_leaf_fit_free(&made);
     }
-    kpca_leaf_fit_free(&made);
-    kpca_leaf_fit_free(&again);
     kpca_arena_free(&arena);
 }
 
