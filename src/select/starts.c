@@ -1,5 +1,6 @@
 #include "select/starts.h"
 
+#include "base/statistics.h"
 #include "select/learning_rows.h"
 
 #include <math.h>
@@ -74,6 +75,32 @@ static kpca_status scan_one_input(start_scan *scan, size_t input)
     return status;
 }
 
+/* The rough term may have taken up a smooth effect, which the other would fit better. */
+static kpca_status hand_over_to_smooth(const start_scan *scan, double *cost, double tolerance)
+{
+    const kpca_likelihood_form form = scan->posterior->form;
+    const size_t p = form.inputs;
+    const size_t count = kpca_parameter_count(form);
+    double *logs = scan->trial.logs;
+    const double rough_mean = kpca_mean(scan->best + p, p);
+    for (size_t c = 0; c < p; c++) {
+        logs[c] = fmax(scan->best[c], scan->best[p + c] + 0.5);
+        logs[p + c] = rough_mean;
+    }
+    logs[2 * p] = scan->best[2 * p] - 2;
+    for (size_t k = kpca_rho_index(form); k < count; k++) {
+        logs[k] = fmax(scan->best[k], logs[2 * p]);
+    }
+    double reached = INFINITY;
+    const kpca_status status = kpca_posterior_minimize(scan->posterior, logs, &reached, tolerance,
+                                                       &scan->runtime, scan->err);
+    if (reached < *cost - 1) {
+        *cost = reached;
+        memcpy(scan->best, logs, count * sizeof *logs);
+    }
+    return status;
+}
+
 kpca_status kpca_minimize_from_scratch(const kpca_posterior *posterior, double *logs, double *cost,
                                        double tolerance, const kpca_runtime *runtime,
                                        kpca_error *err)
@@ -93,9 +120,12 @@ kpca_status kpca_minimize_from_scratch(const kpca_posterior *posterior, double *
     if (status == KPCA_OK) {
         status = kpca_posterior_minimize(posterior, logs, cost, tolerance, runtime, err);
     }
+    scan.runtime = kpca_runtime_hold(runtime, 1);
+    if (status == KPCA_OK) {
+        status = hand_over_to_smooth(&scan, cost, tolerance);
+    }
     if (status == KPCA_OK && leading != SIZE_MAX) {
         scan.best_cost = *cost;
-        scan.runtime = kpca_runtime_hold(runtime, 1);
         status = scan_one_input(&scan, leading);
         if (status == KPCA_OK && scan.best_cost < *cost) {
             status = kpca_posterior_minimize(posterior, logs, cost, tolerance, &scan.runtime, err);

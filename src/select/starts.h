@@ -5,8 +5,8 @@
 
 #include "select/posterior.h"
 
-/* Minimizes a posterior of one block, from the best of a few kernels with equal widths, and again
- * from a kernel that is narrow in one input if that is better still. */
+/* Minimizes a posterior of one block, from the best of a few kernels with equal widths. Then it
+ * tries the smooth term in the rough one's role, and a kernel that is narrow in one input. */
 kpca_status kpca_minimize_from_scratch(const kpca_posterior *posterior, double *logs, double *cost,
                                        double tolerance, const kpca_runtime *runtime,
                                        kpca_error *err);

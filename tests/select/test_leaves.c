@@ -1,5 +1,6 @@
 #include "support/fitting.h"
 
+#include "base/blas_threads.h"
 #include "select/leaf_fit.h"
 #include "select/partition.h"
 
@@ -312,5 +313,8 @@ int main(void)
         cmocka_unit_test(parts_are_even_and_linear_in_the_rows_even_if_all_tie),
         cmocka_unit_test(one_hot_inputs_do_not_break_the_split),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const kpca_blas_limit limit = kpca_blas_limit_threads(1); /* The refits are small and many. */
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    kpca_blas_lift_limit(limit);
+    return failures;
 }
