@@ -49,14 +49,17 @@ static double true_error(size_t n, size_t p, target_function target, double nois
     return error;
 }
 
+/* With four idle inputs, one width for all must do much worse. */
 static void idle_inputs_cost_little_at_every_size(void **state)
 {
     (void)state;
-    const size_t sizes[] = {150, 400, 1100}; /* One round, two rounds, and blocks with a leaf. */
+    const double one_width = true_error(150, 6, wave_target, 0.2, default_options());
+    double allowed = one_width / 3;
+    const size_t sizes[] = {150, 400, 1100}; /* Without a pilot, with one, and in blocks. */
     for (size_t k = 0; k < COUNT_OF(sizes); k++) {
-        /* A fit of d numbers to n rows misses by about noise sqrt(d / n); this allows d = 25. */
-        const double allowed = 0.2 * sqrt(25 / (double)sizes[k]);
-        assert_between(true_error(sizes[k], 6, wave_target, 0.2, best_options()), 0, allowed);
+        const double error = true_error(sizes[k], 6, wave_target, 0.2, best_options());
+        assert_between(error, 0, allowed);
+        allowed = 0.8 * error;
     }
 }
 
