@@ -97,12 +97,13 @@ void kpca_add_dimension_table(kpca_text *text, json_t *summary)
     const bool best = kpca_is_best(summary);
     json_t *centered = kpca_json_at(summary, "centered");
     json_t *other = best ? NULL : kpca_json_at(summary, "uncentered");
+    json_t *counterpart = best ? kpca_json_at(summary, "gaussian") : other;
     const char *kept = kpca_has(summary, "settings.components")
                            ? "  as given"
                            : "  relevant dimension, by leave-one-out";
     add_two_headings(text, "Components that carry the target", best ? "learned kernel" : "centered",
                      best ? "plain Gaussian" : "uncentered");
-    add_side_by_side(text, kept, centered, best ? kpca_json_at(summary, "gaussian") : other,
+    add_side_by_side(text, kept, centered, counterpart,
                      best ? "{components}" : "{components} (the rank is {rank})");
     add_side_by_side(text, "  within one standard error of the best", centered, other,
                      "{components_low} to {components_high}");
@@ -119,12 +120,12 @@ void kpca_add_dimension_table(kpca_text *text, json_t *summary)
     }
     if (kpca_class_count(summary) == 0) {
         add_side_by_side(text,
-                         kpca_fits_logarithm(summary) ? "Noise sd of the logarithm (95% interval)"
-                                                      : "Noise sd (95% interval)",
-                         centered, other,
-                         kpca_has(centered, "noise_sd")
-                             ? "{noise_sd} ({noise_sd_low} to {noise_sd_high})"
-                             : "-");
+                         kpca_fits_logarithm(summary) ? "Noise sd, of the target's logarithm"
+                                                      : "Noise sd, in the target's units",
+                         centered, counterpart, "{noise_sd}");
+        add_side_by_side(text, "  95% interval", centered, other,
+                         kpca_has(centered, "noise_sd") ? "{noise_sd_low} to {noise_sd_high}"
+                                                        : "-");
         kpca_text_add(text, "  (signal that the kernel cannot resolve counts as noise)\n");
     }
     kpca_text_add(text, "\n");
@@ -143,12 +144,17 @@ void kpca_add_error_table(kpca_text *text, json_t *summary)
     kpca_compared_fit fits[KPCA_MOST_FITS];
     const size_t count = kpca_list_fits(summary, fits);
     for (size_t i = 0; i < count; i++) {
-        const char *cells[] = {fits[i].loo_error, fits[i].test_error, fits[i].test_error_rate};
+        const double cells[] = {fits[i].loo_error, fits[i].test_error, fits[i].test_error_rate};
         kpca_text_add(text, "\n");
         kpca_fill_cell(text, 2, summary, fits[i].label);
         for (size_t j = 0; j < columns; j++) {
-            kpca_fill_cell(text, FIRST_COLUMN + j * ERROR_WIDTH, summary, cells[j]);
+            kpca_pad_to(text, FIRST_COLUMN + j * ERROR_WIDTH);
+            kpca_add_number(text, KPCA_PLAIN_TEXT, cells[j], j == 2);
         }
+    }
+    if (kpca_leave_one_out_flatters(summary)) {
+        kpca_text_add(text,
+                      "\n  (leave-one-out is too kind to these data; quote the expected error)");
     }
     kpca_text_add(text, "\n\n");
 }

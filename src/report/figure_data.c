@@ -112,8 +112,7 @@ bool kpca_write_labels(FILE *out, json_t *summary)
 
 static double entry(const json_t *array, size_t i)
 {
-    const json_t *value = json_array_get(array, i);
-    return json_is_number(value) ? json_number_value(value) : NAN;
+    return kpca_number_in(json_array_get(array, i));
 }
 
 bool kpca_write_confusion(FILE *out, json_t *summary)

@@ -111,6 +111,18 @@ void kpca_add_best_choices(kpca_text *text, kpca_markup markup, json_t *summary)
     }
 }
 
+static json_t *value_of(json_t *summary, const char *prefix, const char *key)
+{
+    char path[64];
+    (void)snprintf(path, sizeof path, "%s%s", prefix, key);
+    return kpca_json_at(summary, path);
+}
+
+static double number_of(json_t *summary, const char *prefix, const char *key)
+{
+    return kpca_number_in(value_of(summary, prefix, key));
+}
+
 static const char *ridge_label(json_t *summary)
 {
     const bool one_width = kpca_has(summary, "ridge.sigma") && !kpca_has(summary, "column_widths");
@@ -141,17 +153,22 @@ size_t kpca_list_fits(json_t *summary, kpca_compared_fit fits[KPCA_MOST_FITS])
     };
     size_t count = 0;
     for (size_t i = 0; i < KPCA_MOST_FITS; i++) {
-        kpca_compared_fit *fit = &fits[count];
         const char *prefix = rows[i].prefix;
-        (void)snprintf(fit->loo_error, sizeof fit->loo_error, "%sloo_error", prefix);
-        count += rows[i].shown && kpca_json_at(summary, fit->loo_error);
-        fit->label = rows[i].label;
-        (void)snprintf(fit->loo_error, sizeof fit->loo_error, "{%sloo_error}", prefix);
-        (void)snprintf(fit->test_error, sizeof fit->test_error, "{%stest_error}", prefix);
-        (void)snprintf(fit->test_error_rate, sizeof fit->test_error_rate, "{%stest_error_rate%%}",
-                       prefix);
+        if (rows[i].shown && value_of(summary, prefix, "loo_error")) {
+            fits[count++] =
+                (kpca_compared_fit){rows[i].label, number_of(summary, prefix, "loo_error"),
+                                    number_of(summary, prefix, "test_error"),
+                                    number_of(summary, prefix, "test_error_rate")};
+        }
     }
     return count;
+}
+
+bool kpca_leave_one_out_flatters(json_t *summary)
+{
+    kpca_compared_fit fits[KPCA_MOST_FITS];
+    return kpca_list_fits(summary, fits) > 0 && kpca_class_count(summary) == 0 &&
+           kpca_json_number_at(summary, "expected_error") > 1.2 * fits[0].loo_error;
 }
 
 size_t kpca_list_target_measures(json_t *summary, kpca_target_measure measures[KPCA_MOST_MEASURES])

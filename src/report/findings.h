@@ -43,13 +43,16 @@ double kpca_variance_share(json_t *variant, size_t first, size_t count);
 /* How expected_error was measured, as a pattern on the summary: "by leaving out each row". */
 const char *kpca_error_source(json_t *summary);
 
+/* Whether a stricter check found clearly more error than leave-one-out does for the same model. */
+bool kpca_leave_one_out_flatters(json_t *summary);
+
 /* What --best chose, in sentences. */
 void kpca_add_best_choices(kpca_text *text, kpca_markup markup, json_t *summary);
 
-/* A row of the table that compares the fits. All are patterns on a target's figures. */
+/* A row of the table that compares the fits. */
 typedef struct {
-    char loo_error[48], test_error[48], test_error_rate[48];
-    const char *label;
+    const char *label; /* A pattern on the summary. */
+    double loo_error, test_error, test_error_rate;
 } kpca_compared_fit;
 
 enum {

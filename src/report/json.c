@@ -4,6 +4,7 @@
 #include "report/escape.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,11 @@ void kpca_json_bytes(kpca_json parent, const char *key, const char *value)
     *parent.failed = *parent.failed || valid.failed;
     kpca_json_string(parent, key, valid.data);
     kpca_text_free(&valid);
+}
+
+double kpca_number_in(const json_t *value)
+{
+    return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
 /* The length of the string that starts at this quote. */

@@ -36,13 +36,13 @@ static const char STYLE[] =
     ".note { border-color: #8aa4bf; background: #f6f8fb }\n"
     ".scroll { overflow-x: auto }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
-    "th, td { padding: .3rem 0 .3rem 1.6rem; text-align: right; border-bottom: 1px solid #e6eaf0 "
+    "th, td { padding: .3rem .4rem .3rem 1.2rem; text-align: right; border-bottom: 1px solid "
+    "#e6eaf0 "
     "}\n"
     "th:first-child { text-align: left; padding-left: 0; min-width: 7rem; overflow-wrap: anywhere "
     "}\n"
     "tbody th { font-weight: normal }\n"
     ".own th, .own td { font-weight: 600 }\n"
-    "td.right, td.wrong, td.none { padding-right: .4rem }\n"
     ".right { background: #dcebf8 }\n"
     ".wrong { background: #fff3ea; color: #9a3412 }\n"
     ".none { color: #8a94a1 }\n"
@@ -52,7 +52,9 @@ static const char STYLE[] =
     "dd { margin: 0 }\n"
     "pre { background: #f1f5f9; padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere }\n"
     "footer { margin-top: 2.5rem }\n"
-    "@media (max-width: 36rem) { table { font-size: .85rem } th, td { padding-left: .7rem } }\n"
+    "@media (max-width: 36rem) { table { font-size: .85rem } th, td { padding-left: .3rem }\n"
+    "  th:first-child { min-width: 4.5rem } }\n"
+    "code { white-space: nowrap }\n"
     "</style>\n</head>\n<body>\n";
 
 static const char SAVING[] =

@@ -70,23 +70,26 @@ static void add_fits(kpca_text *html, json_t *summary)
     kpca_compared_fit fits[KPCA_MOST_FITS];
     const size_t count = kpca_list_fits(summary, fits);
     for (size_t i = 0; i < count; i++) {
-        const char *cells[] = {fits[i].loo_error, fits[i].test_error, fits[i].test_error_rate};
+        const double cells[] = {fits[i].loo_error, fits[i].test_error, fits[i].test_error_rate};
         kpca_text_add(html, i == 0 ? "<tr class=\"own\"><th>" : "<tr><th>");
         kpca_html_fill(html, summary, fits[i].label);
         kpca_text_add(html, "</th>");
         for (size_t j = 0; j < columns; j++) {
             kpca_text_add(html, "<td>");
-            kpca_html_fill(html, summary, cells[j]);
+            kpca_add_number(html, KPCA_HTML, cells[j], j == 2);
             kpca_text_add(html, "</td>");
         }
         kpca_text_add(html, "</tr>\n");
     }
-    kpca_text_printf(html, KPCA_TABLE_END "<p class=\"aside\">Lower is better. %s%s</p>\n",
-                     classifies ? "RMSE is measured with the classes as −1 and +1. " : "",
-                     kpca_was_tested(summary)
-                         ? "The test rows took no part in any choice or fit."
-                         : "For an error on rows that take no part in any choice, add "
-                           "<code>--holdout 0.2</code> or <code>--test FILE</code>.");
+    kpca_text_printf(
+        html, KPCA_TABLE_END "<p class=\"aside\">Lower is better. %s%s%s</p>\n",
+        kpca_leave_one_out_flatters(summary)
+            ? "<b>Leave-one-out is too kind to these data; quote the expected error.</b> "
+            : "",
+        classifies ? "RMSE is measured with the classes as −1 and +1. " : "",
+        kpca_was_tested(summary) ? "The test rows took no part in any choice or fit."
+                                 : "For an error on rows that take no part in any choice, add "
+                                   "<code>--holdout 0.2</code> or <code>--test FILE</code>.");
 }
 
 static void add_variance(kpca_text *html, json_t *summary)

@@ -22,8 +22,7 @@ void kpca_add_number(kpca_text *text, kpca_markup markup, double value, bool per
 static void add_value(kpca_text *text, kpca_markup markup, const json_t *value, bool percentage)
 {
     if (!json_is_string(value)) {
-        kpca_add_number(text, markup, json_is_number(value) ? json_number_value(value) : NAN,
-                        percentage);
+        kpca_add_number(text, markup, kpca_number_in(value), percentage);
     } else if (markup == KPCA_HTML) {
         kpca_add_html(text, json_string_value(value));
     } else {

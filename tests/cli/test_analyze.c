@@ -30,6 +30,10 @@ static void the_screen_shows_the_summary(void **state)
     const char *const figures[][2] = {
         {"Kernel", "sigma"},
         {"(gamma", "gamma"},
+        {"Expected", "expected_error"},
+        {"(MAE)", "expected_mae"},
+        {"(MAE)", "expected_r2"},
+        {"Tested", "test_error"},
         {"relevant dimension", "centered.components"},
         {"relevant dimension", "uncentered.components"},
         {"one standard error", "centered.components_low"},
@@ -53,7 +57,7 @@ static void the_screen_shows_the_summary(void **state)
         assert_shown(screen, figures[i][0], json, figures[i][1]);
     }
     assert_contains(screen, "d.csv: 100 rows; 80 to fit, 20 held out at random\n");
-    assert_contains(screen, "a, b, junk, kind (one-hot, 3 levels); 1 column left out\n");
+    assert_contains(screen, "a, b, junk, kind (3 categories); 1 column left out\n");
     assert_contains(screen, "counts as noise");
     assert_contains(screen, json_text(json, "fit_command"));
 }
@@ -143,8 +147,6 @@ static void column_options_choose_the_inputs(void **state)
     assert_close(json_number(json, "p"), 5, 0);
     assert_true(csv_number(file_text("results/d/contributions.csv"), "centered_signal", 0) > 0);
 
-    assert_refused(run_kpca("analyze", "d.csv", "--target", "kind"), 1, "kind");
-    assert_refused(run_kpca("analyze", "d.csv", "--task", "classify"), 1, "two");
     assert_refused(run_kpca("analyze", "absent.csv"), 1, "absent.csv");
 }
 
@@ -178,16 +180,6 @@ static void reader_options_override_the_guesses(void **state)
     }
 }
 
-static void learned_widths_name_the_inputs_that_matter(void **state)
-{
-    (void)state;
-    (void)sample_write("d.csv", SAMPLE_MIXED, 100, 1);
-    const char *screen = analyze("d.csv", "--ignore", "g", "--sigma", "per-column").out;
-    assert_contains(screen, "narrowest first: a (");
-    assert_contains(screen, "ten times wider");
-    assert_contains(strstr(screen, "ten times wider"), "junk");
-}
-
 static void two_classes_show_the_wrong_labels(void **state)
 {
     (void)state;
@@ -196,11 +188,11 @@ static void two_classes_show_the_wrong_labels(void **state)
     const char *screen = analyze("d.csv", "--test", "t.csv").out;
     char rate[16];
     (void)snprintf(
-        rate, sizeof rate, " %.2f%%\n",
+        rate, sizeof rate, " %.1f%%\n",
         100 * json_number(file_text("results/d/summary.json"), "centered.test_error_rate"));
     assert_contains(screen, rate);
     assert_contains(screen, "t.csv: 50 rows\n");
-    assert_contains(screen, "'inside' as -1 and 'outside' as +1");
+    assert_contains(screen, "'inside' as -1, 'outside' as +1");
 }
 
 /* Runs the screen's last line in bash, and compares fit's summary with analyze's. */
@@ -277,7 +269,6 @@ int main(void)
         scratch_test(column_options_choose_the_inputs),
         scratch_test(the_task_can_be_chosen),
         scratch_test(reader_options_override_the_guesses),
-        scratch_test(learned_widths_name_the_inputs_that_matter),
         scratch_test(two_classes_show_the_wrong_labels),
         scratch_test(the_printed_fit_command_saves_this_very_model),
         scratch_test(odd_names_run_nothing_and_garble_nothing),

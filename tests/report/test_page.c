@@ -15,8 +15,8 @@ static void patterns_take_values_but_values_are_no_patterns(void **state)
     json_t *values = json_pack("{s:s, s:{s:f, s:i}, s:n}", "name", "<{a.x}>", "a", "x", 0.123456,
                                "n", 1000000, "none");
     kpca_text html = {0};
-    kpca_html_fill(&html, values, "{name} {a.x} {a.n} {none} {a.absent}.");
-    assert_string_equal(html.data, "&lt;{a.x}&gt; 0.1235 1000000 – –.");
+    kpca_html_fill(&html, values, "{name} {a.x} {a.n} {none} {a.absent} {a.x%} {a.n row}.");
+    assert_string_equal(html.data, "&lt;{a.x}&gt; 0.1235 1000000 – – 12.3% 1000000 rows.");
     kpca_text_free(&html);
     json_decref(values);
 }
@@ -53,7 +53,7 @@ static void the_page_gives_the_answer_and_needs_nothing_else(void **state)
     assert_contains(page, "The inputs carry information about y");
     assert_card(page, "Relevant dimension", "centered.components");
     assert_card(page, "Noise sd", "centered.noise_sd");
-    assert_card(page, "Leave-one-out error", "centered.loo_error");
+    assert_card(page, "Expected error", "expected_error");
     assert_card(page, "Kernel width σ", "sigma");
     assert_contains(page, json_text(file_text("out/summary.json"), "fit_command"));
     assert_null(strstr(page, "://"));
@@ -72,7 +72,7 @@ static void pure_noise_leads_with_a_warning(void **state)
     assert_null(strstr(page, "explain "));
 }
 
-static void learned_widths_are_ranked(void **state)
+static void inputs_are_ranked_by_importance(void **state)
 {
     (void)state;
     const char *page = page_for(sample_write("mixed.csv", SAMPLE_MIXED, 100, 1), "--ignore=g",
@@ -113,7 +113,7 @@ int main(void)
         cmocka_unit_test(base64_matches_the_standard),
         scratch_test(the_page_gives_the_answer_and_needs_nothing_else),
         scratch_test(pure_noise_leads_with_a_warning),
-        scratch_test(learned_widths_are_ranked),
+        scratch_test(inputs_are_ranked_by_importance),
         scratch_test(two_classes_show_their_labels_and_error_rate),
         scratch_test(a_kernel_matrix_has_no_inputs_to_list),
     };

@@ -136,7 +136,8 @@ static void the_scan_holds_the_chosen_width(void **state)
         run_ok("analyze", data, "--out=out", "--no-figures", "--json", "--signal=g").out;
     (void)table_with_header(
         "out/contributions.csv",
-        "component,uncentered_observed,centered_observed,uncentered_signal,centered_signal");
+        "component,uncentered_observed,centered_observed,uncentered_signal,centered_signal,"
+        "uncentered_theory,centered_theory");
     assert_false(file_exists("out/fitted_curve.csv"));
 
     for (const char *const *name = LIST("out/widths.csv", "out/width_map.csv"); *name; name++) {
