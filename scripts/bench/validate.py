@@ -9,6 +9,7 @@ from pathlib import Path
 import accuracy
 import any_target
 import filtering
+import honesty
 import intervals
 import reading
 import versus_sklearn
@@ -28,6 +29,8 @@ PARTS = {
     "streams": filtering.accuracy,
     "damage": filtering.damage,
     "long-stream": filtering.long_run,
+    "expected": honesty.expected_errors,
+    "alarms": honesty.false_alarms,
     "tables": reading.tables,
     "copies": reading.copies,
 }

@@ -83,7 +83,7 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .name = "denoise",
             .usage = "denoise MODEL DATA [OPTIONS]",
             .operands = 2,
-            .summary = "rebuild rows from the model's components, without their noise",
+            .summary = "print new rows without their noise",
             .description =
                 "Prints CSV with the model's inputs, under their names and in their units: for "
                 "each "
@@ -105,7 +105,7 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
                            "are the other numeric columns. The default filter needs no settings. A "
                            "summary goes to standard error. DATA may be - for standard input.",
             .examples =
-                {"kpca-repro filter series.txt --horizon 10 --out results/series > predictions.csv",
+                {"kpca-repro filter series.txt --horizon 10 --out report > predictions.csv",
                  "tail -f sensor.log | kpca-repro filter - --series --state sensor.state",
                  "kpca-repro filter series.txt --algorithm knlms --lags 6 --sigma 0.5"},
         },

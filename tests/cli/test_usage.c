@@ -83,7 +83,7 @@ static void a_misplaced_option_says_where_it_belongs(void **state)
         {LIST("--target", "y"), "--target belongs to analyze, fit and filter, not to the experiment"},
         {LIST("analyze", "d.csv", "--n", "5"), "belongs to the experiment, not to analyze"},
         {LIST("analyze", "d.csv", "--ridge", "1"), "belongs to fit,"},
-        {LIST("fit", "d.csv", "--model", "m", "--out", "o"), "the experiment and analyze, not"},
+        {LIST("fit", "d.csv", "--model", "m", "--out", "o"), "the experiment, analyze and filter, not"},
         {LIST("predict", "m", "d.csv", "--sigma", "1"), "the experiment, analyze and fit, not"},
     };
     assert_all_misuse(cases, COUNT_OF(cases));
@@ -117,7 +117,7 @@ static void contradictions_are_refused_before_any_file_is_read(void **state)
         {LIST("analyze", "d", "--offset", "2"), "--offset needs --kernel polynomial"},
         {LIST("analyze", "d", "--sigma", "per-column", "--kernel", "linear"), "no width"},
         {LIST("analyze", "d", "--test", "t", "--holdout", "0.2"), "both choose the test rows"},
-        {LIST("analyze", "d", "--ordered"), "add --holdout"},
+        {LIST("analyze", "d", "--no-target", "--best"), "nothing to predict"},
         {LIST("analyze", "d", "--header", "--no-header"), "contradict"},
         {LIST("analyze", "d", "--ignore", "a", "--ignore", "b"), "--ignore A,B"},
         {LIST("analyze", "-", "--test", "-"), "only once"},
