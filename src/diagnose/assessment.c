@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum {
-    FEW_UNITS = 100,         /* With fewer, the least of many left-out errors flatters. */
+    FEW_UNITS = 100,                /* With fewer, the least of many left-out errors flatters. */
+    FEW_UNITS_FOR_TRUNCATION = 150, /* Its errors are more ragged in d than ridge's in rho. */
     ROWS_PER_PARAMETER = 10, /* And so it does with fewer rows than this for each learned width. */
     AFFORDABLE_ROWS = 1000,  /* For making every choice again without being asked. */
     MANY_ROWS = 2000
@@ -94,9 +95,11 @@ static bool choices_flatter(const kpca_assessment_request *request, size_t units
 {
     const kpca_problem *problem = request->problem;
     const size_t parameters = request->candidate->parameters;
-    const bool is_exact = parameters == 0 && problem->options.estimator == KPCA_ESTIMATOR_RIDGE;
+    const bool truncates = problem->options.estimator == KPCA_ESTIMATOR_TRUNCATE;
+    const bool is_exact = parameters == 0 && !truncates;
+    const size_t few = truncates && parameters > 0 ? FEW_UNITS_FOR_TRUNCATION : FEW_UNITS;
     return !is_exact && problem->sample.x.rows <= AFFORDABLE_ROWS &&
-           (units < FEW_UNITS || problem->sample.x.rows < ROWS_PER_PARAMETER * parameters);
+           (units < few || problem->sample.x.rows < ROWS_PER_PARAMETER * parameters);
 }
 
 static bool formula_fails(const kpca_assessment_request *request, const kpca_measurement *formula)
@@ -116,17 +119,18 @@ static bool formula_fails(const kpca_assessment_request *request, const kpca_mea
 }
 
 /* More folds learn from more of the rows, and so overstate the error less. */
-static size_t affordable_folds(const kpca_assessment_request *request, size_t units)
+static size_t affordable_folds(const kpca_problem *problem)
 {
-    const kpca_options *options = &request->problem->options;
-    const size_t n = request->problem->sample.x.rows;
-    if (n > 150) {
-        return n > 500 || options->best || options->per_column ? 5 : 10;
+    static const struct {
+        size_t rows, plain, learned;
+    } counts[] = {{30, 30, 25},  {60, 20, 25}, {100, 20, 10},
+                  {150, 10, 10}, {500, 10, 5}, {SIZE_MAX, 5, 5}};
+    size_t k = 0;
+    while (problem->sample.x.rows > counts[k].rows) {
+        k++;
     }
-    if (options->best || options->per_column) {
-        return n <= 60 ? kpca_min(units, 25) : 10;
-    }
-    return units <= 30 ? units : 20;
+    return problem->options.best || problem->options.per_column ? counts[k].learned
+                                                                : counts[k].plain;
 }
 
 /* Replaces the measurement by refits, where they were asked for or the formula cannot be trusted.
@@ -145,8 +149,8 @@ static kpca_status refit_if_needed(kpca_assessment *assessment,
     if (asked == 0 && !flatters && !formula_fails(request, measurement)) {
         return kpca_arena_status(&assessment->arena, err);
     }
-    const kpca_folds folds = kpca_random_folds(
-        &assessment->arena, problem, units, asked ? asked : affordable_folds(request, unit_count));
+    const kpca_folds folds = kpca_random_folds(&assessment->arena, problem, units,
+                                               asked ? asked : affordable_folds(problem));
     kpca_measurement_free(measurement);
     *measurement = (kpca_measurement){.source = units && !asked ? KPCA_BY_GROUPS : KPCA_BY_FOLDS,
                                       .units = units,

@@ -4,6 +4,7 @@
 #include "kernel/vector.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     ONE_CELL_ROWS = 2000,
@@ -15,7 +16,7 @@ enum {
 
 typedef struct {
     kpca_gap *gaps;
-    kpca_view x, squares;
+    kpca_view x, squares, y;
     size_t *rows;
     size_t most;
     size_t *starts, cells; /* Cell c is rows[starts[c]] to rows[starts[c + 1] - 1]. */
@@ -100,30 +101,60 @@ static void find_least(const double *values, size_t n, size_t wanted, size_t *le
     }
 }
 
-/* `squares` has the row's squared distances from the rows of its cell, and infinity from itself. */
-static kpca_gap find_gap(const double *squares, const size_t *rows, size_t count, size_t row,
-                         size_t most)
+/* How many rows stand before the row's gap. Repeated scans of a sample often share one measured
+ * target, so a run of equal targets ends in a gap too. */
+static size_t place_gap(const gap_search *search, kpca_gap *gap, const size_t *near,
+                        const double *distances, size_t seen)
 {
-    size_t near[KPCA_MOST_TWINS + 2];
-    const size_t seen = kpca_min(most + 2, count - 1);
-    kpca_gap gap = {.size = 1, .first = row, .nearest = row, .outsider = row, .dimension = NAN};
-    if (seen == 0) {
-        return gap;
+    const size_t limit = kpca_min(search->most, seen);
+    size_t before = 0;
+    while (search->y.cols > 0 && before < limit &&
+           kpca_compare_rows(search->y, gap->first, near[before]) == 0) {
+        before++;
     }
-    find_least(squares, count, seen, near);
-    gap.nearest = gap.outsider = rows[near[0]];
-    size_t first = row;
-    for (size_t k = 1; k < kpca_min(most, seen); k++) {
-        const double ratio = sqrt(squares[near[k]] / squares[near[k - 1]]);
-        first = kpca_min(first, rows[near[k - 1]]);
-        if (ratio > gap.ratio) {
-            gap = (kpca_gap){ratio, k + 1, first, gap.nearest, rows[near[k]], NAN};
+    gap->by_target = before > 0 && before < limit;
+    if (gap->by_target) {
+        gap->ratio = distances[before] / distances[before - 1];
+        return before;
+    }
+    before = 0;
+    for (size_t k = 1; k < limit; k++) {
+        if (distances[k] > gap->ratio * distances[k - 1]) {
+            gap->ratio = distances[k] / distances[k - 1];
+            before = k;
         }
     }
+    return before;
+}
+
+/* `squares` has the row's squared distances from the rows of its cell, and infinity from itself. */
+static kpca_gap find_gap(const gap_search *search, const double *squares, const size_t *rows,
+                         size_t count, size_t row)
+{
+    size_t near[KPCA_MOST_TWINS + 2] = {0};
+    double distances[KPCA_MOST_TWINS + 2] = {0};
+    const size_t seen = kpca_min(search->most + 2, count - 1);
+    if (seen > 0) {
+        find_least(squares, count, seen, near);
+    }
+    for (size_t k = 0; k < kpca_max(seen, KPCA_NEAREST); k++) {
+        distances[k] = k < seen ? sqrt(squares[near[k]]) : INFINITY;
+        near[k] = k < seen ? rows[near[k]] : row;
+    }
+    kpca_gap gap = {.first = row, .dimension = NAN};
+    memcpy(gap.nearest, near, sizeof gap.nearest);
+    memcpy(gap.distances, distances, sizeof gap.distances);
+    const size_t before = place_gap(search, &gap, near, distances, seen);
+    gap.size = before + 1;
+    gap.outsider = near[before];
+    for (size_t k = 0; k < before; k++) {
+        gap.first = kpca_min(gap.first, near[k]);
+        gap.radius = distances[k];
+    }
     /* The count of rows within a distance r grows as r^dimension. */
-    const double growth = sqrt(squares[near[seen - 1]] / squares[near[gap.size - 1]]);
-    if (seen > gap.size && growth > 1) {
-        gap.dimension = log((double)seen / (double)gap.size) / log(growth);
+    if (seen > gap.size && distances[seen - 1] > distances[before]) {
+        gap.dimension =
+            log((double)seen / (double)gap.size) / log(distances[seen - 1] / distances[before]);
     }
     return gap;
 }
@@ -146,7 +177,7 @@ static kpca_status search_cell(const gap_search *search, size_t cell, size_t fir
                                                          squares);
         }
         squares[i] = INFINITY;
-        search->gaps[rows[i]] = find_gap(squares, rows, count, rows[i], search->most);
+        search->gaps[rows[i]] = find_gap(search, squares, rows, count, rows[i]);
     }
     const kpca_status status = kpca_arena_status(&arena, err);
     kpca_arena_free(&arena);
@@ -163,17 +194,19 @@ static kpca_status search_part_of_cell(void *shared, const kpca_task *task)
     return search_cell(shared, 0, task->first, task->count, task->err);
 }
 
-kpca_status kpca_find_gaps(kpca_gap *gaps, kpca_view x, kpca_view squares, size_t *rows,
-                           size_t count, size_t most, const kpca_runtime *runtime, kpca_error *err)
+kpca_status kpca_find_gaps(kpca_gap *gaps, kpca_gap_request request, const kpca_runtime *runtime,
+                           kpca_error *err)
 {
+    const size_t count = request.count;
     kpca_arena arena = {0};
     gap_search search = {.gaps = gaps,
-                         .x = x,
-                         .squares = squares,
-                         .most = count > ONE_CELL_ROWS ? kpca_min(most, FEW_TWINS) : most,
+                         .x = request.x,
+                         .squares = request.squares,
+                         .y = request.y,
+                         .rows = request.rows,
+                         .most = kpca_min(request.most, count > ONE_CELL_ROWS ? FEW_TWINS : count),
                          .starts = kpca_arena_indices(&arena, count + 1),
                          .values = kpca_arena_doubles(&arena, count)};
-    search.rows = rows;
     kpca_status status = kpca_arena_status(&arena, err);
     if (status == KPCA_OK) {
         split_into_cells(&search, count);

@@ -4,6 +4,7 @@
 #include "diagnose/neighbours.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     FEW_VALUES = 12,
@@ -14,6 +15,7 @@ typedef struct {
     kpca_sample sample;
     size_t *copies; /* For each row, the first row with equal inputs. */
     size_t *distinct, distinct_count;
+    size_t most;    /* Rows in a group. */
     kpca_gap *gaps; /* Of the distinct rows. */
     size_t *groups, *sizes;
     double *values; /* Scratch, one for each row. */
@@ -59,9 +61,45 @@ static double typical_dimension(const twin_search *search)
     return fmin(fmax(found, 1), (double)search->sample.x.cols);
 }
 
-/* Joins the distinct rows that all have one another before a gap of this ratio, and returns the
- * share of them that were joined. */
-static double link_rows(const twin_search *search, double least_ratio)
+/* Whether two random rows seldom have the same first target, so that equal targets are a sign. */
+static bool target_is_continuous(const twin_search *search)
+{
+    const kpca_view y = search->sample.y;
+    kpca_view_copy_to(kpca_view_cols(y, 0, 1), search->values, y.rows);
+    (void)kpca_sort(search->values, y.rows);
+    double equal_pairs = 0;
+    size_t run = 0;
+    for (size_t i = 1; i < y.rows; i++) {
+        run = search->values[i] == search->values[i - 1] ? run + 1 : 0;
+        equal_pairs += (double)run;
+    }
+    return equal_pairs < 0.12 * (double)y.rows * (double)(y.rows - 1) / 2;
+}
+
+typedef struct {
+    double least_ratio;
+    bool by_target; /* Whether a gap that equal targets placed counts, however narrow. */
+} gap_rule;
+
+static bool is_gap(const kpca_gap *gap, gap_rule rule)
+{
+    return gap->ratio >= rule.least_ratio || (gap->by_target && rule.by_target);
+}
+
+/* Lists the radii of the rows that have a gap in `values`, and returns their count. */
+static size_t list_radii(const twin_search *search, gap_rule rule)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        const kpca_gap *gap = &search->gaps[search->distinct[k]];
+        search->values[count] = gap->radius;
+        count += is_gap(gap, rule);
+    }
+    return count;
+}
+
+/* Joins the distinct rows that all have one another before their gaps. */
+static void link_mutual_rows(const twin_search *search, gap_rule rule)
 {
     size_t *votes = search->sizes;
     for (size_t k = 0; k < search->distinct_count; k++) {
@@ -69,19 +107,51 @@ static double link_rows(const twin_search *search, double least_ratio)
     }
     for (size_t k = 0; k < search->distinct_count; k++) {
         const kpca_gap *gap = &search->gaps[search->distinct[k]];
-        votes[gap->first] +=
-            gap->ratio >= least_ratio && gap->size == search->gaps[gap->first].size;
+        votes[gap->first] += is_gap(gap, rule) && gap->size == search->gaps[gap->first].size;
     }
-    double joined = 0;
     for (size_t k = 0; k < search->distinct_count; k++) {
         const size_t row = search->distinct[k];
         const kpca_gap *gap = &search->gaps[row];
-        const bool linked = gap->ratio >= least_ratio && votes[gap->first] == gap->size &&
+        const bool linked = is_gap(gap, rule) && votes[gap->first] == gap->size &&
                             search->gaps[gap->first].first == gap->first;
         search->groups[row] = linked ? gap->first : row;
-        joined += linked;
     }
-    return joined / (double)search->distinct_count;
+}
+
+static size_t first_of_group(const size_t *groups, size_t row)
+{
+    while (groups[row] != row) {
+        row = groups[row];
+    }
+    return row;
+}
+
+/* Where twins are the rule, rows as near as twins are twins too, though a neighbouring sample may
+ * have hidden their gap. */
+static void link_within_radius(const twin_search *search, double radius)
+{
+    size_t *groups = search->groups;
+    size_t *sizes = search->sizes;
+    memset(sizes, 0, search->sample.x.rows * sizeof *sizes);
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        sizes[groups[search->distinct[k]]]++;
+    }
+    for (size_t k = 0; k < search->distinct_count * KPCA_NEAREST; k++) {
+        const size_t row = search->distinct[k % search->distinct_count];
+        const size_t rank = k / search->distinct_count;
+        const kpca_gap *gap = &search->gaps[row];
+        const size_t a = first_of_group(groups, row);
+        const size_t b = first_of_group(groups, gap->nearest[rank]);
+        const bool near =
+            gap->distances[rank] <= radius || (gap->by_target && rank + 1 < gap->size);
+        if (near && a != b && sizes[a] + sizes[b] <= search->most) {
+            groups[kpca_max(a, b)] = kpca_min(a, b);
+            sizes[kpca_min(a, b)] = sizes[a] + sizes[b];
+        }
+    }
+    for (size_t k = 0; k < search->distinct_count; k++) {
+        groups[search->distinct[k]] = first_of_group(groups, search->distinct[k]);
+    }
 }
 
 /* Rows that only share a category are near as well, but differ freely in the other inputs. */
@@ -106,14 +176,25 @@ static bool close_in_continuous_inputs(const twin_search *search)
  * r^-D. A modest gap counts if most rows have one, and a wide gap if a few have. */
 static void link_near_rows(const twin_search *search)
 {
+    const double rows = (double)search->distinct_count;
     const double dimension = typical_dimension(search);
-    const double ratios[] = {fmin(3, fmax(1.2, pow(9, 1 / dimension))),
-                             fmax(3, pow(200, 1 / dimension))};
-    const double slack = 6 / (double)search->distinct_count;
+    const gap_rule rules[] = {{fmin(3, fmax(1.2, pow(9, 1 / dimension))), true},
+                              {fmax(3, pow(200, 1 / dimension)), false}};
     for (size_t k = 0; k < 2; k++) {
-        const double by_chance = pow(ratios[k], -dimension);
-        const double least_share = fmin(0.7, fmax(k == 0 ? 0.4 : 0.03, 3 * by_chance) + slack);
-        if (link_rows(search, ratios[k]) >= least_share && close_in_continuous_inputs(search)) {
+        const bool most_rows = k == 0;
+        const double by_chance = pow(rules[k].least_ratio, -dimension);
+        const double least_share =
+            fmin(0.8, fmax(most_rows ? 0.45 : 0.03, 3 * by_chance) + 6 / rows);
+        const size_t with_gap = list_radii(search, rules[k]);
+        if ((double)with_gap < least_share * rows) {
+            continue;
+        }
+        link_mutual_rows(search, rules[k]);
+        if (most_rows) {
+            link_within_radius(search,
+                               1.3 * kpca_select(search->values, with_gap, 3 * with_gap / 4));
+        }
+        if (close_in_continuous_inputs(search)) {
             return;
         }
     }
@@ -123,7 +204,7 @@ static void link_near_rows(const twin_search *search)
 }
 
 /* Copies follow their first row. Inputs that very many rows share will come again in new rows. */
-static kpca_twins gather_groups(const twin_search *search, size_t most)
+static kpca_twins gather_groups(const twin_search *search)
 {
     const size_t n = search->sample.x.rows;
     kpca_twins twins = {.groups = search->groups};
@@ -136,7 +217,7 @@ static kpca_twins gather_groups(const twin_search *search, size_t most)
     }
     for (size_t i = 0; i < n; i++) {
         const size_t size = search->sizes[twins.groups[i]];
-        const bool is_twin = size > 1 && size <= most;
+        const bool is_twin = size > 1 && size <= search->most;
         twins.groups[i] = is_twin ? twins.groups[i] : i;
         twins.rows += is_twin;
         twins.sets += is_twin && twins.groups[i] == i;
@@ -155,7 +236,8 @@ static bool targets_agree(const twin_search *search, const size_t *groups)
         double beside = 0;
         for (size_t i = 0; i < y.rows; i++) {
             const kpca_gap *gap = &search->gaps[search->copies[i]];
-            const size_t other = groups[gap->nearest] == groups[i] ? gap->outsider : gap->nearest;
+            const size_t other =
+                groups[gap->nearest[0]] == groups[i] ? gap->outsider : gap->nearest[0];
             if (groups[i] != i) {
                 within += pow(column[i] - column[groups[i]], 2);
                 beside += pow(column[i] - column[other], 2);
@@ -170,10 +252,10 @@ kpca_status kpca_find_twins(kpca_twins *twins, kpca_arena *arena, kpca_sample sa
                             kpca_view squares, const kpca_runtime *runtime, kpca_error *err)
 {
     const size_t n = sample.x.rows;
-    const size_t most = kpca_min(kpca_max(n / 8, 3), KPCA_MOST_TWINS);
     *twins = (kpca_twins){0};
     kpca_arena scratch = {0};
     twin_search search = {.sample = sample,
+                          .most = kpca_min(kpca_max(n / 8, 3), KPCA_MOST_TWINS),
                           .copies = kpca_arena_indices(&scratch, n),
                           .distinct = kpca_arena_indices(&scratch, n),
                           .gaps = kpca_arena_alloc(&scratch, n, sizeof(kpca_gap)),
@@ -185,11 +267,17 @@ kpca_status kpca_find_twins(kpca_twins *twins, kpca_arena *arena, kpca_sample sa
         find_copies(&search);
     }
     if (status == KPCA_OK && !covers_a_design(sample.x, search.distinct_count)) {
-        status = kpca_find_gaps(search.gaps, sample.x, squares, search.distinct,
-                                search.distinct_count, most, runtime, err);
+        const kpca_gap_request request = {.x = sample.x,
+                                          .squares = squares,
+                                          .y = target_is_continuous(&search) ? sample.y
+                                                                             : (kpca_view){0},
+                                          .rows = search.distinct,
+                                          .count = search.distinct_count,
+                                          .most = search.most};
+        status = kpca_find_gaps(search.gaps, request, runtime, err);
         if (status == KPCA_OK) {
             link_near_rows(&search);
-            *twins = gather_groups(&search, most);
+            *twins = gather_groups(&search);
         }
     }
     if (twins->sets < FEWEST_SETS || !targets_agree(&search, twins->groups)) {

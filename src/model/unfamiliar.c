@@ -43,8 +43,10 @@ static size_t next_unseen(const kpca_input_map *map, size_t k, kpca_view x, size
 
 size_t kpca_find_outside(const kpca_input_map *map, size_t training_rows, kpca_view x, size_t i)
 {
-    /* The range of a few rows understates that of the next ones. */
-    const double margin = 0.3 + 8 / (double)kpca_max(training_rows, 1);
+    /* The range of a few rows understates that of the next ones, and each further input is another
+     * chance to pass it. */
+    const double margin = (0.3 + 8 / (double)kpca_max(training_rows, 1)) *
+                          (1 + log((double)kpca_max(x.cols, 4) / 4) / 2.5);
     const size_t unseen = next_unseen(map, 0, x, i);
     if (unseen < map->categories.rows) {
         return category_at(map, unseen).first;
