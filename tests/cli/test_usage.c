@@ -84,7 +84,7 @@ static void a_misplaced_option_says_where_it_belongs(void **state)
         {LIST("analyze", "d.csv", "--n", "5"), "belongs to the experiment, not to analyze"},
         {LIST("analyze", "d.csv", "--ridge", "1"), "belongs to fit,"},
         {LIST("fit", "d.csv", "--model", "m", "--out", "o"), "the experiment, analyze and filter, not"},
-        {LIST("predict", "m", "d.csv", "--sigma", "1"), "the experiment, analyze and fit, not"},
+        {LIST("predict", "m", "d.csv", "--sigma", "1"), "the experiment, analyze, fit and filter, not"},
     };
     assert_all_misuse(cases, COUNT_OF(cases));
 }
