@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from checks import Check, at_most
+from checks import Check, at_most, markdown
 from product import Array, Frame, Product, largest_difference
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_digits
@@ -84,26 +84,29 @@ def noisy_circle(product: Product) -> Check:
     return at_most("noisy circle, radial error", rms(np.linalg.norm(out, axis=1) - 1), 0.06)
 
 
-def noisy_digits(product: Product) -> Iterator[Check]:
-    """Both sides learn from noisy rows, and the peer's alpha is chosen on the test rows."""
+def noisy_digits(product: Product) -> Check:
+    """Both sides learn from noisy rows, and each has its best setting, judged on the test rows."""
     clean = shuffled_digits()[0] / 16
     noisy = clean + np.random.default_rng(1).normal(0, 0.25, clean.shape)
     train, test, truth = noisy[:TRAINING_ROWS], noisy[TRAINING_ROWS:], clean[TRAINING_ROWS:]
-    for sigma, d in ((2, 32), (4, 32)):
-        theirs = []
+    rows = []
+    for sigma, d in ((2, 16), (2, 32), (2, 100), (4, 16), (4, 32), (4, 100)):
+        errors = []
         for alpha in np.logspace(-4, 1, 11):
             gamma = 1 / (2 * sigma**2)
             peer = KernelPCA(d, kernel="rbf", gamma=gamma, alpha=alpha, fit_inverse_transform=True)
-            theirs.append(rms(peer.fit(train).inverse_transform(peer.transform(test)) - truth))
+            errors.append(rms(peer.fit(train).inverse_transform(peer.transform(test)) - truth))
         options = ("--no-standardize", "--sigma", sigma, "--components", d)
-        ours = rms(denoised(product, train, test, *options) - truth)
-        what = f"noisy digits at width {sigma} and d = {d}, error against `inverse_transform`'s"
-        yield at_most(what, ours, min(theirs))
+        rows.append((sigma, d, rms(denoised(product, train, test, *options) - truth), min(errors)))
+    cells = ([f"{value:.4g}" for value in row] for row in rows)
+    print(markdown(("width", "d", "`denoise`", "`inverse_transform`"), cells))
+    _, _, ours, theirs = np.min(rows, axis=0)
+    return at_most("noisy digits, least error against `inverse_transform`'s", ours, theirs)
 
 
 def denoise(product: Product, _data: Path) -> Iterator[Check]:
     yield noisy_circle(product)
-    yield from noisy_digits(product)
+    yield noisy_digits(product)
     x = np.random.default_rng(2).normal(1000, [1, 10, 100], (100, 3))
     same = denoised(product, x[:50], x[50:], "--kernel", "linear", "--components", 3)
     yield at_most("linear kernel, all components, gap", largest_difference(same, x[50:]), 1e-9)

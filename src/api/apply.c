@@ -179,8 +179,11 @@ static kpca_status give_predictions(const request *asked, const kpca_runtime *ru
                                     query->lower ? &spreads : NULL, err);
     }
     if (status == KPCA_OK && query->lower) {
-        status = kpca_model_intervals(model, asked->x, kpca_view_of(&predictions),
-                                      kpca_view_of(&spreads), query->level, &bounding, ends, err);
+        const kpca_interval_request around = {.x = asked->x,
+                                              .predictions = kpca_view_of(&predictions),
+                                              .spreads = kpca_view_of(&spreads),
+                                              .level = query->level};
+        status = kpca_model_intervals(model, &around, &bounding, ends, err);
     }
     if (status == KPCA_OK && query->lower) {
         write_output(asked, &ends[0], query->lower);

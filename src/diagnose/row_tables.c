@@ -107,7 +107,8 @@ static bool has_intervals(const kpca_model *model)
 
 /* Writes the ends around the listed rows' predictions, and leaves NaN elsewhere. */
 static kpca_status find_intervals(row_work *work, kpca_view x, kpca_view predictions,
-                                  kpca_row_list rows, kpca_matrix ends[2], kpca_error *err)
+                                  kpca_row_list rows, const size_t *units, kpca_matrix ends[2],
+                                  kpca_error *err)
 {
     const kpca_model *model = kpca_study_model(work->study);
     for (size_t side = 0; side < 2; side++) {
@@ -116,14 +117,15 @@ static kpca_status find_intervals(row_work *work, kpca_view x, kpca_view predict
     }
     const kpca_matrix some_x = kpca_arena_gather(&work->arena, x, rows.rows, rows.count);
     const kpca_matrix middles = kpca_arena_gather(&work->arena, predictions, rows.rows, rows.count);
-    const kpca_matrix spreads = kpca_arena_matrix(&work->arena, rows.count, predictions.cols);
     if (work->arena.failed || !has_intervals(model)) {
         return kpca_arena_status(&work->arena, err);
     }
     kpca_matrix found[2];
-    const kpca_status status =
-        kpca_model_intervals(model, kpca_view_of(&some_x), kpca_view_of(&middles),
-                             kpca_view_of(&spreads), shown_level, work->runtime, found, err);
+    const kpca_interval_request request = {.x = kpca_view_of(&some_x),
+                                           .predictions = kpca_view_of(&middles),
+                                           .units = units,
+                                           .level = shown_level};
+    const kpca_status status = kpca_model_intervals(model, &request, work->runtime, found, err);
     for (size_t side = 0; side < 2; side++) {
         for (size_t j = 0; status == KPCA_OK && j < rows.count * predictions.cols; j++) {
             kpca_column(&ends[side], j / rows.count)[rows.rows[j % rows.count]] =
@@ -150,7 +152,8 @@ static kpca_status add_left_out(row_work *work, kpca_error *err)
     const kpca_row_list drawn =
         kpca_draw_rows(&work->arena, (kpca_row_list){rows, count}, INTERVAL_ROWS, 1);
     kpca_matrix ends[2];
-    const kpca_status status = find_intervals(work, sample.x, predictions, drawn, ends, err);
+    const size_t *units = kpca_units_of(&work->arena, study->assessment.measurement.units, drawn);
+    const kpca_status status = find_intervals(work, sample.x, predictions, drawn, units, ends, err);
     kpca_table_writer table = kpca_new_table(
         work->tables, "left_out", "line,target,prediction,lower,upper", work->n * targets, targets);
     for (size_t j = 0; status == KPCA_OK && j < work->n * targets; j++) {
@@ -269,7 +272,7 @@ static kpca_status add_curve(row_work *work, kpca_error *err)
                                             : kpca_model_predict(kpca_study_model(work->study), x,
                                                                  work->runtime, &fit, NULL, err);
     if (status == KPCA_OK) {
-        status = find_intervals(work, x, kpca_view_of(&fit), all, ends, err);
+        status = find_intervals(work, x, kpca_view_of(&fit), all, NULL, ends, err);
     }
     if (status == KPCA_OK) {
         write_curve(work, grid, kpca_view_of(&fit), ends);

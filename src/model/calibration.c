@@ -1,5 +1,6 @@
 #include "model/calibration.h"
 
+#include "base/memory.h"
 #include "base/statistics.h"
 #include "kernel/vector.h"
 #include "model/input_map.h"
@@ -23,31 +24,39 @@ typedef struct {
     const kpca_calibration *calibration;
     kpca_positions *positions;
     kpca_view weighted_reference, weighted_x;
-    const size_t *reference_units, *units; /* In training, rows of one unit are not neighbours. */
+    const size_t *units; /* Of training rows, whose own unit holds no neighbours. */
     kpca_matrix scratch;
 } position_search;
 
+typedef struct {
+    double distance;
+    size_t nearest;
+} neighbourhood;
+
 /* The root mean square distance from a row to its nearest `count` <= NEIGHBOURS reference rows. */
-static double distance_to_nearest(const position_search *search, kpca_view reference, kpca_view x,
-                                  size_t i, size_t count, double *squares)
+static neighbourhood find_neighbours(const position_search *search, kpca_view reference,
+                                     kpca_view x, size_t i, size_t count, double *squares)
 {
-    double nearest[NEIGHBOURS];
-    kpca_set_constant(nearest, count, INFINITY);
+    const size_t *reference_units = search->calibration->left_out_with;
+    double least[NEIGHBOURS];
+    size_t nearest = 0;
+    kpca_set_constant(least, count, INFINITY);
     kpca_vector_path_in_use()->squared_distances(reference, x.data + i, x.ld, squares);
     for (size_t j = 0; j < reference.rows; j++) {
-        if (squares[j] < nearest[count - 1] &&
-            !(search->units && search->reference_units[j] == search->units[i])) {
+        if (squares[j] < least[count - 1] &&
+            !(search->units && reference_units[j] == search->units[i])) {
             size_t place = count - 1;
-            for (; place > 0 && nearest[place - 1] > squares[j]; place--) {
-                nearest[place] = nearest[place - 1];
+            for (; place > 0 && least[place - 1] > squares[j]; place--) {
+                least[place] = least[place - 1];
             }
-            nearest[place] = squares[j];
+            least[place] = squares[j];
+            nearest = place == 0 ? j : nearest;
         }
     }
-    while (count > 1 && isinf(nearest[count - 1])) {
+    while (count > 1 && isinf(least[count - 1])) {
         count--;
     }
-    return fmin(sqrt(kpca_sum(nearest, count) / (double)count), 1e100);
+    return (neighbourhood){fmin(sqrt(kpca_sum(least, count) / (double)count), 1e100), nearest};
 }
 
 static kpca_status locate_rows(void *shared, const kpca_task *task)
@@ -59,12 +68,14 @@ static kpca_status locate_rows(void *shared, const kpca_task *task)
     double *squares = kpca_column(&search->scratch, task->worker);
     for (size_t i = task->first; i < task->first + task->count; i++) {
         if (positions->gaps) {
-            positions->gaps[i] = distance_to_nearest(search, search->weighted_reference,
-                                                     search->weighted_x, i, 1, squares);
+            const neighbourhood found = find_neighbours(search, search->weighted_reference,
+                                                        search->weighted_x, i, 1, squares);
+            positions->gaps[i] = found.distance;
+            positions->nearest[i] = found.nearest;
         }
         if (positions->distances) {
             positions->distances[i] =
-                distance_to_nearest(search, reference, positions->x, i, NEIGHBOURS, squares);
+                find_neighbours(search, reference, positions->x, i, NEIGHBOURS, squares).distance;
             for (size_t c = 0; c < reference.cols; c++) {
                 const double size = continuous[c] * fabs(kpca_view_at(positions->x, i, c));
                 positions->extremes[i] = fmax(positions->extremes[i], size);
@@ -84,19 +95,20 @@ static kpca_view weighted_copy(kpca_arena *arena, const kpca_calibration *calibr
     return kpca_view_of(&copy);
 }
 
-static kpca_status run_search(position_search *search, kpca_arena *arena, bool for_intervals,
-                              bool for_novelty, const kpca_runtime *runtime, kpca_error *err)
+static kpca_status run_search(position_search *search, kpca_arena *arena, unsigned uses,
+                              const kpca_runtime *runtime, kpca_error *err)
 {
     const kpca_calibration *calibration = search->calibration;
     kpca_positions *positions = search->positions;
     const size_t rows = positions->x.rows;
-    if (for_intervals) {
+    if (uses & KPCA_FOR_INTERVALS) {
+        positions->nearest = kpca_arena_indices(arena, rows);
         positions->gaps = kpca_arena_doubles(arena, rows);
         search->weighted_x = weighted_copy(arena, calibration, positions->x);
         search->weighted_reference =
             weighted_copy(arena, calibration, kpca_view_of(&calibration->reference));
     }
-    if (for_novelty) {
+    if (uses & KPCA_FOR_NOVELTY) {
         positions->distances = kpca_arena_doubles(arena, rows);
         positions->extremes = kpca_arena_doubles(arena, rows);
     }
@@ -116,13 +128,13 @@ static kpca_matrix standardized(kpca_arena *arena, const kpca_calibration *calib
 
 kpca_status kpca_find_positions(kpca_positions *positions, kpca_arena *arena,
                                 const kpca_calibration *calibration, kpca_view x,
-                                bool for_intervals, bool for_novelty, const kpca_runtime *runtime,
-                                kpca_error *err)
+                                const size_t *units, kpca_position_use use,
+                                const kpca_runtime *runtime, kpca_error *err)
 {
     const kpca_matrix z = standardized(arena, calibration, x);
     *positions = (kpca_positions){.x = kpca_view_of(&z)};
-    position_search search = {.calibration = calibration, .positions = positions};
-    return run_search(&search, arena, for_intervals, for_novelty, runtime, err);
+    position_search search = {.calibration = calibration, .positions = positions, .units = units};
+    return run_search(&search, arena, use, runtime, err);
 }
 
 /* Each measure is 0 for a usual training row and 1 for an unusual one. The distance notices odd
@@ -181,7 +193,7 @@ static kpca_status rank_novelty(kpca_calibration *calibration, const kpca_positi
     levels[KPCA_HIGH_DISTANCE] = quantile_of(positions->distances, m, 0.97, scores);
     levels[KPCA_USUAL_EXTREME] = quantile_of(positions->extremes, m, 0.5, scores);
     levels[KPCA_HIGH_EXTREME] = quantile_of(positions->extremes, m, 0.97, scores);
-    levels[KPCA_EDGE] = quantile_of(positions->gaps, m, 0.99, scores);
+    levels[KPCA_EDGE] = quantile_of(positions->gaps, m, 0.95, scores);
     levels[KPCA_RADIUS] =
         cblas_dnrm2((int)calibration->units.rows, kpca_column(&calibration->units, KPCA_METRIC), 1);
     for (size_t i = 0; i < m; i++) {
@@ -221,15 +233,6 @@ static kpca_row_list predicted_rows(kpca_arena *arena, kpca_view left_out, size_
     return (kpca_row_list){rows, count};
 }
 
-static const size_t *units_of(kpca_arena *arena, const size_t *units, kpca_row_list list)
-{
-    size_t *listed = kpca_arena_indices(arena, list.count);
-    for (size_t i = 0; listed && i < list.count; i++) {
-        listed[i] = units ? units[list.rows[i]] : list.rows[i];
-    }
-    return listed;
-}
-
 static size_t affordable(size_t cells, size_t columns, size_t least, size_t most)
 {
     return kpca_min(most, kpca_max(least, cells / columns));
@@ -252,13 +255,20 @@ static kpca_status calibrate(kpca_calibration *calibration, const kpca_calibrati
     kpca_positions positions = {.x = kpca_view_of(&z)};
     position_search search = {.calibration = calibration,
                               .positions = &positions,
-                              .reference_units = units_of(arena, rows->units, reference),
-                              .units = units_of(arena, rows->units, ranked)};
+                              .units = kpca_units_of(arena, rows->units, ranked)};
+    const size_t *reference_units = kpca_units_of(arena, rows->units, reference);
     kpca_status status = kpca_arena_status(arena, err);
     if (status != KPCA_OK || ranked.count == 0) {
         return status;
     }
-    status = set_units(calibration, rows, err);
+    calibration->left_out_with =
+        kpca_duplicate(reference_units, reference.count, sizeof *reference_units);
+    status =
+        calibration->left_out_with ? set_units(calibration, rows, err) : kpca_out_of_memory(err);
+    if (status == KPCA_OK) {
+        status = kpca_matrix_gather(&calibration->targets, rows->y, reference.rows, reference.count,
+                                    err);
+    }
     if (status == KPCA_OK) {
         status =
             kpca_matrix_gather(&calibration->reference, x, reference.rows, reference.count, err);
@@ -267,7 +277,7 @@ static kpca_status calibrate(kpca_calibration *calibration, const kpca_calibrati
         kpca_apply_scaling(&calibration->units, &calibration->reference);
         kpca_apply_scaling(&calibration->units, &z);
         standardize_as_if_new(&z, x.rows);
-        status = run_search(&search, arena, true, true, runtime, err);
+        status = run_search(&search, arena, KPCA_FOR_INTERVALS | KPCA_FOR_NOVELTY, runtime, err);
     }
     if (status == KPCA_OK) {
         status = rank_novelty(calibration, &positions, err);
@@ -299,6 +309,8 @@ void kpca_calibration_free(kpca_calibration *calibration)
     kpca_matrix_free(&calibration->factors);
     kpca_matrix_free(&calibration->residuals);
     kpca_matrix_free(&calibration->spreads);
+    kpca_matrix_free(&calibration->targets);
+    free(calibration->left_out_with);
 }
 
 bool kpca_calibration_is_valid(const kpca_calibration *calibration, size_t inputs,
@@ -313,6 +325,7 @@ bool kpca_calibration_is_valid(const kpca_calibration *calibration, size_t input
         return novelty;
     }
     return factors.cols == KPCA_FACTOR_COLUMNS && calibration->residuals.cols == numeric_targets &&
-           kpca_has_shape(&calibration->spreads, numeric_targets, KPCA_SUMMARY_COLUMNS) &&
+           kpca_has_shape(&calibration->spreads, numeric_targets, 1) &&
+           kpca_has_shape(&calibration->targets, calibration->reference.rows, numeric_targets) &&
            kpca_view_holds_indices(kpca_view_cols(factors, KPCA_FACTOR_FEATURE, 1), inputs + 2);
 }

@@ -48,7 +48,10 @@ typedef struct {
     /* Empty unless the targets are numbers. */
     kpca_matrix factors;
     kpca_matrix residuals; /* |residual| / noise scale, ascending, a column for each target. */
-    kpca_matrix spreads;   /* Each target's mean, sd, lowest and highest value, a row for each. */
+    kpca_matrix spreads;   /* Each target's sd. */
+    kpca_matrix targets;   /* Of the reference rows. */
+
+    size_t *left_out_with; /* Each reference row's unit. A model's file does not keep these. */
 } kpca_calibration;
 
 typedef struct {
@@ -73,15 +76,22 @@ bool kpca_calibration_is_valid(const kpca_calibration *calibration, size_t input
 typedef struct {
     kpca_view x;       /* Standardized. */
     double *gaps;      /* To the nearest row, in the kernel's metric. */
+    size_t *nearest;   /* Which row that is. */
     double *distances; /* To the nearest few, with every input counting alike. */
     double *extremes;  /* The largest standardized input. */
 } kpca_positions;
 
-/* For filled rows. It finds the gaps, the other two, or all. */
+typedef enum {
+    KPCA_FOR_INTERVALS = 1, /* The gaps, and the nearest rows. */
+    KPCA_FOR_NOVELTY = 2    /* The distances, and the extremes. */
+} kpca_position_use;
+
+/* For filled rows. `units` is NULL for new rows. Training rows give theirs, and are then placed as
+ * if they had been left out. */
 kpca_status kpca_find_positions(kpca_positions *positions, kpca_arena *arena,
                                 const kpca_calibration *calibration, kpca_view x,
-                                bool for_intervals, bool for_novelty, const kpca_runtime *runtime,
-                                kpca_error *err);
+                                const size_t *units, kpca_position_use use,
+                                const kpca_runtime *runtime, kpca_error *err);
 
 /* The share of the training rows that are as novel as row i, or more. */
 double kpca_novelty_p_value(const kpca_calibration *calibration, const kpca_positions *positions,
@@ -97,7 +107,12 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_p
 /* KPCA_ERR_INPUT if there were too few rows for this level. */
 kpca_status kpca_check_level(const kpca_calibration *calibration, double level, kpca_error *err);
 
-double kpca_half_width(const kpca_calibration *calibration, const kpca_positions *positions,
-                       size_t i, size_t target, double prediction, double level);
+typedef struct {
+    double lower, upper;
+} kpca_interval;
+
+/* Around the coded prediction of one target for row i. */
+kpca_interval kpca_interval_at(const kpca_calibration *calibration, const kpca_positions *positions,
+                               size_t i, size_t target, double prediction, double level);
 
 #endif

@@ -3,7 +3,6 @@
  * the residuals over their scales, and grows further for a row that is remote from the data. */
 #include "base/statistics.h"
 #include "model/calibration.h"
-#include "model/input_map.h"
 
 #include <math.h>
 
@@ -22,6 +21,7 @@ enum {
 static const double prior_rows = 4;       /* A knot's value starts from this many rows at 1. */
 static const double largest_ratio = 8;    /* One wild residual must not make a factor. */
 static const double dispersion = 0.7;     /* The variance of |e| / E|e|: 0.57 if e is normal. */
+static const double sds_per_radius = 1.5; /* How fast a remote row's interval grows. */
 static const double smallest_scale = 0.1; /* Of the mean scale. */
 
 typedef struct {
@@ -196,14 +196,6 @@ static factor load_factor(kpca_view factors, size_t row)
     return f;
 }
 
-static void describe_target(kpca_matrix *spreads, size_t target, const double *y, size_t n)
-{
-    kpca_column(spreads, KPCA_MEAN)[target] = kpca_mean(y, n);
-    kpca_column(spreads, KPCA_SD)[target] = kpca_sd(y, n);
-    kpca_extremes(y, n, &kpca_column(spreads, KPCA_LOWEST)[target],
-                  &kpca_column(spreads, KPCA_HIGHEST)[target]);
-}
-
 kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_positions *positions,
                                      kpca_view y, kpca_view left_out, double tuned, kpca_error *err)
 {
@@ -215,7 +207,7 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_p
     kpca_status status = arena.failed ? kpca_out_of_memory(err)
                                       : kpca_matrix_new(&calibration->residuals, m, y.cols, err);
     if (status == KPCA_OK) {
-        status = kpca_matrix_new(&calibration->spreads, y.cols, KPCA_SUMMARY_COLUMNS, err);
+        status = kpca_matrix_new(&calibration->spreads, y.cols, 1, err);
     }
     size_t total = 0;
     for (size_t t = 0; status == KPCA_OK && t < y.cols; t++) {
@@ -234,14 +226,13 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_p
         for (size_t k = 0; k < found; k++) {
             store_factor(kpca_column(&stored, total++), t, &chosen[k]);
         }
-        /* The fit and its factors were tuned on these same residuals, which makes them too small.
-         */
+        /* Tuning the fit and its factors on these same residuals has made them too small. */
         const double allowance = 1 + 2 * (tuned + (double)(found * KPCA_KNOTS) / 2) / (double)m;
         for (size_t i = 0; i < m; i++) {
             fit.sizes[i] *= allowance / fmax(fit.scales[i], smallest_scale);
         }
         (void)kpca_sort(fit.sizes, m);
-        describe_target(&calibration->spreads, t, kpca_view_column(y, t), m);
+        calibration->spreads.data[t] = kpca_sd(kpca_view_column(y, t), m);
     }
     if (status == KPCA_OK) {
         status = kpca_matrix_transpose(&calibration->factors,
@@ -289,23 +280,23 @@ static double noise_scale(const kpca_calibration *calibration, const kpca_positi
     return fmax(scale, smallest_scale);
 }
 
-/* No residual speaks for a row that is farther from the data than nearly any training row was. Its
- * interval grows by two of the target's sd for each radius of the data that it lies beyond that,
- * and reaches back to the targets' range if the prediction has left it. */
-double kpca_half_width(const kpca_calibration *calibration, const kpca_positions *positions,
-                       size_t i, size_t target, double prediction, double level)
+kpca_interval kpca_interval_at(const kpca_calibration *calibration, const kpca_positions *positions,
+                               size_t i, size_t target, double prediction, double level)
 {
     const double *levels = calibration->levels.data;
-    const kpca_view spreads = kpca_view_of(&calibration->spreads);
     const double quantile =
         kpca_column(&calibration->residuals, target)[quantile_rank(calibration, level) - 1];
     const double usual = quantile * noise_scale(calibration, positions, i, target, prediction);
     const double excess = positions->gaps[i] - levels[KPCA_EDGE];
     if (!(excess > 0 && levels[KPCA_RADIUS] > 0)) {
-        return usual;
+        return (kpca_interval){prediction - usual, prediction + usual};
     }
+    /* Few residuals speak for a row this far from the data. The target may have moved in any way,
+     * and the trend that the fit carries out there may be false. So the interval grows, and also
+     * reaches back toward the target of the nearest row. */
     const double radii = excess / levels[KPCA_RADIUS];
-    const double overshoot = fmax(0, fmax(prediction - kpca_view_at(spreads, target, KPCA_HIGHEST),
-                                          kpca_view_at(spreads, target, KPCA_LOWEST) - prediction));
-    return usual + 2 * radii * kpca_view_at(spreads, target, KPCA_SD) + fmin(1, radii) * overshoot;
+    const double half = usual + sds_per_radius * radii * calibration->spreads.data[target];
+    const double nearest = kpca_column(&calibration->targets, target)[positions->nearest[i]];
+    const double back = fmin(1, 2 * excess / levels[KPCA_EDGE]) * (nearest - prediction);
+    return (kpca_interval){prediction - half + fmin(back, 0), prediction + half + fmax(back, 0)};
 }

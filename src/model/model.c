@@ -84,44 +84,46 @@ kpca_status kpca_model_project(const kpca_model *model, kpca_view x, const kpca_
     return status;
 }
 
-static kpca_status locate(const kpca_model *model, kpca_view x, bool for_intervals,
-                          kpca_positions *positions, kpca_arena *arena, const kpca_runtime *runtime,
-                          kpca_error *err)
+static kpca_status locate(const kpca_model *model, kpca_view x, const size_t *units,
+                          kpca_position_use use, kpca_positions *positions, kpca_arena *arena,
+                          const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_matrix filled;
     kpca_status status = kpca_map_fill(&model->map, x, &filled, err);
     if (status == KPCA_OK) {
         status = kpca_find_positions(positions, arena, &model->calibration, kpca_view_of(&filled),
-                                     for_intervals, !for_intervals, runtime, err);
+                                     units, use, runtime, err);
     }
     kpca_matrix_free(&filled);
     return status;
 }
 
-kpca_status kpca_model_intervals(const kpca_model *model, kpca_view x, kpca_view predictions,
-                                 kpca_view spreads, double level, const kpca_runtime *runtime,
-                                 kpca_matrix ends[2], kpca_error *err)
+kpca_status kpca_model_intervals(const kpca_model *model, const kpca_interval_request *request,
+                                 const kpca_runtime *runtime, kpca_matrix ends[2], kpca_error *err)
 {
+    const kpca_view x = request->x;
+    const kpca_view predictions = request->predictions;
     ends[0] = ends[1] = (kpca_matrix){0};
     kpca_arena arena = {0};
     kpca_positions positions;
-    kpca_status status = locate(model, x, true, &positions, &arena, runtime, err);
+    kpca_status status =
+        locate(model, x, request->units, KPCA_FOR_INTERVALS, &positions, &arena, runtime, err);
     for (size_t side = 0; status == KPCA_OK && side < 2; side++) {
         status = kpca_matrix_new(&ends[side], x.rows, predictions.cols, err);
     }
     for (size_t t = 0; status == KPCA_OK && t < predictions.cols; t++) {
         for (size_t i = 0; i < x.rows; i++) {
             const double middle = kpca_view_at(predictions, i, t);
-            const double half =
-                kpca_view_at(spreads, i, t) +
-                kpca_half_width(&model->calibration, &positions, i, t, middle, level);
+            const double spread = request->spreads.data ? kpca_view_at(request->spreads, i, t) : 0;
+            const kpca_interval found =
+                kpca_interval_at(&model->calibration, &positions, i, t, middle, request->level);
             /* On a log scale the mean is not the middle, and must still lie inside. */
             const double mean =
                 kpca_decode_prediction(model->targets, middle, model->mean_factors.data[t]);
             kpca_column(&ends[0], t)[i] =
-                fmin(mean, kpca_decode_prediction(model->targets, middle - half, 1));
+                fmin(mean, kpca_decode_prediction(model->targets, found.lower - spread, 1));
             kpca_column(&ends[1], t)[i] =
-                fmax(mean, kpca_decode_prediction(model->targets, middle + half, 1));
+                fmax(mean, kpca_decode_prediction(model->targets, found.upper + spread, 1));
         }
     }
     kpca_arena_free(&arena);
@@ -133,7 +135,8 @@ kpca_status kpca_model_novelty(const kpca_model *model, kpca_view x, const kpca_
 {
     kpca_arena arena = {0};
     kpca_positions positions;
-    const kpca_status status = locate(model, x, false, &positions, &arena, runtime, err);
+    const kpca_status status =
+        locate(model, x, NULL, KPCA_FOR_NOVELTY, &positions, &arena, runtime, err);
     const double least = 1 / (double)(model->calibration.novelty.rows + 1);
     for (size_t i = 0; status == KPCA_OK && i < x.rows; i++) {
         const bool outside = kpca_find_outside(&model->map, model->training_rows, x, i) != SIZE_MAX;

@@ -56,10 +56,16 @@ kpca_status kpca_predict_with(const kpca_input_map *map, const kpca_basis *basis
                               const double *center, const kpca_weights *weights, kpca_view x,
                               const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
 
-/* The ends of the intervals around coded predictions, in the targets' units, as new matrices. */
-kpca_status kpca_model_intervals(const kpca_model *model, kpca_view x, kpca_view predictions,
-                                 kpca_view spreads, double level, const kpca_runtime *runtime,
-                                 kpca_matrix ends[2], kpca_error *err);
+typedef struct {
+    kpca_view x, predictions; /* The predictions are coded. */
+    kpca_view spreads;        /* From kpca_model_predict, or empty. */
+    const size_t *units;      /* As for kpca_find_positions. */
+    double level;
+} kpca_interval_request;
+
+/* The ends of the intervals, in the targets' units, as new matrices. */
+kpca_status kpca_model_intervals(const kpca_model *model, const kpca_interval_request *request,
+                                 const kpca_runtime *runtime, kpca_matrix ends[2], kpca_error *err);
 
 kpca_status kpca_model_novelty(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
                                double *p_values, kpca_error *err);

@@ -46,11 +46,12 @@ static const struct {
     {"leaf_intercepts", offsetof(kpca_model, leaves.intercepts)},
     {"reference_units", offsetof(kpca_model, calibration.units)},
     {"reference_rows", offsetof(kpca_model, calibration.reference)},
+    {"reference_targets", offsetof(kpca_model, calibration.targets)},
     {"reference_levels", offsetof(kpca_model, calibration.levels)},
     {"novelty_scores", offsetof(kpca_model, calibration.novelty)},
     {"noise_factors", offsetof(kpca_model, calibration.factors)},
     {"scaled_residuals", offsetof(kpca_model, calibration.residuals)},
-    {"target_summary", offsetof(kpca_model, calibration.spreads)},
+    {"target_sd", offsetof(kpca_model, calibration.spreads)},
 };
 
 enum {

@@ -73,6 +73,15 @@ kpca_sample kpca_sample_draw(kpca_arena *arena, kpca_sample sample, kpca_row_lis
                : kpca_sample_gather(arena, sample, drawn.rows, drawn.count);
 }
 
+const size_t *kpca_units_of(kpca_arena *arena, const size_t *groups, kpca_row_list list)
+{
+    size_t *listed = kpca_arena_indices(arena, list.count);
+    for (size_t i = 0; listed && i < list.count; i++) {
+        listed[i] = groups ? groups[kpca_listed_row(list, i)] : kpca_listed_row(list, i);
+    }
+    return listed;
+}
+
 static int by_inputs_then_targets(const void *left, const void *right, void *state)
 {
     const kpca_sample *sample = state;

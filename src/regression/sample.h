@@ -46,6 +46,9 @@ kpca_row_list kpca_draw_rows(kpca_arena *arena, kpca_row_list from, size_t most,
 kpca_sample kpca_sample_draw(kpca_arena *arena, kpca_sample sample, kpca_row_list from, size_t most,
                              uint64_t seed);
 
+/* What each listed row is left out with: its group, or with NULL groups its own number. */
+const size_t *kpca_units_of(kpca_arena *arena, const size_t *groups, kpca_row_list list);
+
 /* The rows in the order of their inputs, and then of their targets. Samples, pivots and folds pick
  * rows by position, so work on sorted rows cannot depend on the order of the file. */
 size_t *kpca_sort_rows(kpca_arena *arena, kpca_sample sample);

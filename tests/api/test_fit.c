@@ -1,6 +1,5 @@
 /* The short way through the public API: one target, and plain arrays. */
-#include "support/check.h"
-#include "support/samples.h"
+#include "support/fitting.h"
 #include "support/scratch.h"
 
 #include <math.h>
@@ -121,14 +120,31 @@ static void a_low_rank_model_keeps_only_its_pivots(void **state)
     options.solver = KPCA_SOLVER_LOW_RANK;
     options.rank = 12;
     kpca_model *model = fit_wave(&options);
-    size_t length = 0;
     assert_ok(kpca_model_save(model, scratch_path("small"), NULL));
-    (void)scratch_read(scratch_path("small"), &length);
-    assert_true(length < sizeof rows);
+    assert_contains(scratch_read(scratch_path("small"), NULL),
+                    "{\"name\":\"anchors\",\"shape\":[12,2]}");
     kpca_model_free(model);
     assert_ok(kpca_model_load(scratch_path("small"), &model, NULL));
     assert_between(kpca_model_missing_trace(model), 1e-3, 1);
     kpca_model_free(model);
+}
+
+/* What it keeps for intervals and novelty comes from samples of the rows. */
+static void past_some_rows_a_low_rank_model_stops_growing(void **state)
+{
+    (void)state;
+    kpca_options options = options_with_sigma(1);
+    options.solver = KPCA_SOLVER_LOW_RANK;
+    options.rank = 12;
+    for (size_t n = 10000; n <= 40000; n *= 4) {
+        owned_sample sample = draw_sample(n, P, wave_target, 0.1, 1);
+        kpca_model *model = fit_data(data_of(&sample), options);
+        size_t length = 0;
+        assert_ok(kpca_model_to_bytes(model, NULL, 0, &length, NULL));
+        assert_in_range(length, 150000, 165000);
+        kpca_model_free(model);
+        free_sample(&sample);
+    }
 }
 
 static void bad_arrays_are_refused_and_the_output_left_alone(void **state)
@@ -209,6 +225,7 @@ int main(void)
         cmocka_unit_test(three_points_have_their_spectrum_and_scores),
         cmocka_unit_test(every_kind_of_model_reloads_to_the_same_bits),
         cmocka_unit_test(a_low_rank_model_keeps_only_its_pivots),
+        cmocka_unit_test(past_some_rows_a_low_rank_model_stops_growing),
         cmocka_unit_test(bad_arrays_are_refused_and_the_output_left_alone),
         cmocka_unit_test(a_constant_target_is_predicted_as_it_is),
         cmocka_unit_test(bad_options_are_wrong_usage),

@@ -78,7 +78,8 @@ static void check_far_rows(const kpca_model *model)
     double x[P][4] = {{0, 6, 10, 40}, {0}, {-2, -2, -2, -2}};
     const answers *out = ask(model, &(kpca_matrix){&x[0][0], 4, P}, 0.9);
     for (size_t i = 1; i < 4; i++) {
-        assert_true(out->upper[i] - out->lower[i] > 1.5 * (out->upper[i - 1] - out->lower[i - 1]));
+        assert_true(out->upper[i] - out->lower[i] >
+                    2 * (double)i * (out->upper[0] - out->lower[0]));
         assert_between(wave_target((double[]){x[0][i], 0}), out->lower[i], out->upper[i]);
     }
 }
@@ -105,6 +106,39 @@ static void check_model(size_t rows, kpca_options options)
     kpca_model_free(model);
     free_sample(&train);
     free_sample(&test);
+}
+
+static void check_left_out_table(const owned_sample *train, const size_t *groups)
+{
+    kpca_data data = data_of(train);
+    data.groups = groups;
+    kpca_options options = default_options();
+    options.best = 1;
+    kpca_report *report = NULL;
+    assert_ok(kpca_analyze(&data, NULL, &options, NULL, &report, NULL));
+    const double *lower = report_column(report, "left_out", "lower", NULL);
+    const double *upper = report_column(report, "left_out", "upper", NULL);
+    double covered = 0;
+    for (size_t j = 0; j < data.rows; j++) {
+        covered += lower[j] <= data.y[j] && data.y[j] <= upper[j];
+    }
+    assert_between(covered / (double)data.rows, 0.9, 0.96);
+    kpca_report_free(report);
+}
+
+/* With no noise the errors follow the gap to the nearest row, which must not be the row itself. */
+static void the_report_draws_training_rows_as_if_they_were_new(void **state)
+{
+    (void)state;
+    owned_sample train = draw_sample(200, 2, wave_target, 0, 1);
+    size_t groups[200];
+    for (size_t j = 0; j < 200; j++) {
+        groups[j] = j / 2;
+        train.y.data[j] = fabs(train.x.data[j]) * sin(2 * train.x.data[200 + j]);
+    }
+    check_left_out_table(&train, NULL);
+    check_left_out_table(&train, groups);
+    free_sample(&train);
 }
 
 static void a_truncated_fit_knows_its_errors(void **state)
@@ -136,6 +170,14 @@ static void a_learned_kernel_knows_its_errors(void **state)
     kpca_options options = default_options();
     options.best = 1;
     check_model(300, options);
+}
+
+static void leaves_know_their_errors(void **state)
+{
+    (void)state;
+    kpca_options options = default_options();
+    options.best = 1;
+    check_model(2000, options);
 }
 
 /* Each sample is scanned four times, and shares its noise with its own scans alone. */
@@ -214,10 +256,12 @@ static void nine_rows_are_the_least_for_ninety_percent(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_report_draws_training_rows_as_if_they_were_new),
         cmocka_unit_test(a_truncated_fit_knows_its_errors),
         cmocka_unit_test(ridge_knows_its_errors),
         cmocka_unit_test(a_low_rank_fit_of_many_rows_knows_its_errors),
         cmocka_unit_test(a_learned_kernel_knows_its_errors),
+        cmocka_unit_test(leaves_know_their_errors),
         cmocka_unit_test(intervals_with_groups_hold_for_new_groups),
         cmocka_unit_test(an_odd_combination_is_novel),
         cmocka_unit_test(nine_rows_are_the_least_for_ninety_percent),

@@ -72,10 +72,11 @@ static void the_toy_data_never_get_a_warning(void **state)
 static void pure_noise_has_no_signal_nine_times_in_ten(void **state)
 {
     (void)state;
+    kpca_options options = default_options();
+    options.folds = 2; /* The verdict does not need the many that so few rows would get. */
     int silent = 0;
     for (uint64_t seed = 1; seed <= 100; seed++) {
-        silent +=
-            gives_code(draw_sample(60, 2, flat_target, 1, seed), default_options(), "no_signal");
+        silent += gives_code(draw_sample(60, 2, flat_target, 1, seed), options, "no_signal");
     }
     assert_in_range(silent, 90, 100);
 }
