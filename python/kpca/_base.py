@@ -16,6 +16,11 @@ from ._library import Floats
 from ._model import Model, Targets, train
 
 
+def keep_parameters(estimator: Any, arguments: dict[str, Any]) -> None:
+    """Stores each argument of __init__ untouched, as scikit-learn requires."""
+    vars(estimator).update({name: arguments[name] for name in arguments if name != "self"})
+
+
 def set_feature_attributes(estimator: Any, inputs: Inputs) -> None:
     estimator.n_features_in_ = len(inputs.columns)
     vars(estimator).pop("feature_names_in_", None)
@@ -43,12 +48,21 @@ def _as_json(parameters: dict[str, Any]) -> Any:
     return json.loads(json.dumps(parameters, default=lambda value: np.array(value).tolist()))
 
 
+def _warn_of_far_rows(outside: NDArray[np.uintp], inputs: Inputs) -> None:
+    """`outside` is kpca_query's. New categories have had their own warning."""
+    has_range = np.array([False, *(not column.levels for column in inputs.columns)])
+    far = np.flatnonzero(has_range[outside])
+    if len(far) > 0:
+        name = inputs.names[int(outside[far[0]]) - 1]
+        warn(
+            "outside_training",
+            f"{len(far)} of {len(outside)} rows lie far outside the training range, such as row "
+            f"{far[0]} in the input {name!r}; do not trust the results there",
+        )
+
+
 class ModelEstimator(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     n_jobs: int | None
-
-    def _keep_parameters(self, arguments: dict[str, Any]) -> None:
-        """Stores each argument of __init__ untouched, as scikit-learn requires."""
-        vars(self).update({name: arguments[name] for name in arguments if name != "self"})
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -106,14 +120,8 @@ class ModelEstimator(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         _columns.check_finite(x, self._inputs, allow_nan=bool(self._model.count("imputes")))
         threads = _options.threads(self.n_jobs)
         *outputs, outside = self._model.apply(x, (*wanted, "outside"), threads, level)
-        far = np.flatnonzero(outside)
-        if len(far) > 0 and "novelty" not in wanted:
-            warn(
-                "outside_training",
-                f"{len(far)} of {len(x)} rows lie far outside the training range, such as row "
-                f"{far[0]} in the input {self._inputs.names[int(outside[far[0]]) - 1]!r}; "
-                "do not trust the results there",
-            )
+        if "novelty" not in wanted:
+            _warn_of_far_rows(outside, self._inputs)
         return outputs
 
     def transform(self, X: Any) -> Floats:

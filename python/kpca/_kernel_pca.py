@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from . import _columns
-from ._base import ModelEstimator
+from ._base import ModelEstimator, keep_parameters
 from ._model import Model
 
 
@@ -41,7 +41,7 @@ class KernelPCA(ModelEstimator):
         seed: int = 1,
         n_jobs: int | None = None,
     ) -> None:
-        self._keep_parameters(locals())
+        keep_parameters(self, locals())
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Finds the components of X. y is ignored."""

@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from . import _options
-from ._base import ModelEstimator, figure
+from ._base import ModelEstimator, figure, keep_parameters
 from ._library import Floats
 from ._model import Model, Targets
 
@@ -112,7 +112,7 @@ class KPCARegressor(RegressorMixin, _Predictor):  # type: ignore[misc]
         seed: int = 1,
         n_jobs: int | None = None,
     ) -> None:
-        self._keep_parameters(locals())
+        keep_parameters(self, locals())
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -187,7 +187,7 @@ class KPCAClassifier(ClassifierMixin, _Predictor):  # type: ignore[misc]
         seed: int = 1,
         n_jobs: int | None = None,
     ) -> None:
-        self._keep_parameters(locals())
+        keep_parameters(self, locals())
 
     def _read_targets(self, y: Any) -> tuple[Targets, dict[str, Any]]:
         labels = column_or_1d(y, warn=True)
