@@ -5,6 +5,11 @@ CFLAGS ?= -O2 -g
 BUILD ?= build/default
 PKG_CONFIG ?= pkg-config
 
+# Activating conda-forge's compiler sets BUILD to the name of the platform.
+ifeq ($(BUILD),$(CONDA_TOOLCHAIN_BUILD))
+BUILD := build/conda
+endif
+
 VERSION := $(shell sed -n 's/^.define KPCA_VERSION "\(.*\)"/\1/p' include/kpca/kpca.h)
 PACKAGES := scripts/packaging/packages.sh
 REQUIRE = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' $(PACKAGES) require
@@ -20,7 +25,8 @@ KPCA_CPPFLAGS := -Iinclude -Isrc -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 # Without contraction into FMA, seeded draws have the same bits on every platform.
 KPCA_CFLAGS := -std=c11 -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-fopenmp-simd $(WARNINGS)
-LIBRARY_LIBS := $(call package_flags,--libs,library) -lm -ldl -pthread
+# LAPACKE has no pkg-config module in conda-forge.
+LIBRARY_LIBS := -llapacke $(call package_flags,--libs,library) -lm -ldl -pthread
 PROGRAM_LIBS := $(call package_flags,--libs,program) $(LIBRARY_LIBS)
 COMPILE = $(CC) $(KPCA_CPPFLAGS) $(CPPFLAGS) $(KPCA_CFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
@@ -41,11 +47,12 @@ PROGRAM := $(BUILD)/kpca-repro
 SONAME := libkpca.so.$(firstword $(subst ., ,$(VERSION)))
 SHARED_NAME := libkpca.so.$(VERSION)
 
-.PHONY: all objects libraries figures reference clean FORCE
+.PHONY: all objects libraries shared-library figures reference clean FORCE
 .DELETE_ON_ERROR:
 all: kpca-repro libraries
 objects: $(OBJECTS)
-libraries: $(BUILD)/libkpca.a $(BUILD)/$(SHARED_NAME)
+libraries: $(BUILD)/libkpca.a shared-library
+shared-library: $(BUILD)/$(SHARED_NAME)
 
 # Compared by content: the copy may come from another BUILD, and be newer.
 kpca-repro: $(PROGRAM) FORCE
@@ -84,7 +91,7 @@ ifneq ($(FLAGS),$(shell cat $(BUILD)/flags 2>/dev/null))
 $(BUILD)/flags: FORCE
 endif
 $(BUILD)/flags:
-	@$(REQUIRE) build library program
+	@$(REQUIRE) build library $(if $(filter shared-library,$(MAKECMDGOALS)),,program)
 	@mkdir -p $(@D)
 	@printf '%s\n' '$(subst ','\'',$(FLAGS))' >$@
 

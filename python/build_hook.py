@@ -19,13 +19,13 @@ class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]
             raise SystemExit("Missing package: make. On Debian or Ubuntu: sudo apt-get install make")
         build = os.environ.get("KPCA_BUILD", "build/python")
         jobs = len(os.sched_getaffinity(0))
-        make = ["make", "--silent", f"--jobs={jobs}", f"BUILD={build}", "wheel-library"]
+        make = ["make", "--silent", f"--jobs={jobs}", f"BUILD={build}", "shared-library"]
         if subprocess.run(make, cwd=self.root, check=False).returncode != 0:
             raise SystemExit("The C library could not be built; the lines above say why.")
 
-        library = Path(self.root, build, "wheel", "libkpca.so")
+        library = Path(self.root, build, f"libkpca.so.{self.metadata.version}")
         if version == "editable":
-            shutil.copy(library, Path(self.root, "python", "kpca"))
+            shutil.copy(library, Path(self.root, "python", "kpca", "libkpca.so"))
         else:
             build_data["force_include"][str(library)] = "kpca/libkpca.so"
         # The library does not use Python's C API, so one wheel serves every version of Python.

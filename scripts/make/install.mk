@@ -42,13 +42,14 @@ uninstall:
 # The tarball and the package are left in DISTDIR.
 DISTDIR = .
 DIST_NAME := kpca-repro-$(VERSION)
-DIST_FILES = $(wildcard .ci .clang-format .clang-tidy .gitattributes .gitignore Makefile README.md \
-	data docs include results/reference scripts src tests)
+DIST_FILES = $(wildcard .ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Makefile \
+	README.md data docs include pyproject.toml python results/reference scripts src tests)
 
 .PHONY: dist deb
 dist:
 	tar --create --gzip --file "$(DISTDIR)/$(DIST_NAME).tar.gz" --sort=name --owner=0 --group=0 \
-		--numeric-owner --exclude=__pycache__ --transform 's|^|$(DIST_NAME)/|S' $(DIST_FILES)
+		--numeric-owner --exclude=__pycache__ --exclude=libkpca.so \
+		--transform 's|^|$(DIST_NAME)/|S' $(DIST_FILES)
 
 deb:
 	@$(REQUIRE) build library program deb

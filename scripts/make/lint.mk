@@ -4,6 +4,7 @@
 C_FILES := $(call files_named,*.[ch],include scripts src tests)
 SHELL_FILES = .ci/run $(call files_named,*.sh,scripts tests)
 TIDY_FILES = $(call only,$(filter %.c,$(C_FILES)))
+PYTHON_FOLDERS := python scripts tests
 RUFF = $(PEERS)/bin/ruff
 CROSS_CC ?= aarch64-linux-gnu-gcc
 
@@ -12,17 +13,17 @@ lint: format-check shellcheck ruff layers tidy
 
 format: peers-python
 	clang-format -i $(C_FILES)
-	$(RUFF) format scripts
+	$(RUFF) format $(PYTHON_FOLDERS)
 
 format-check: peers-python
 	@clang-format --dry-run --Werror $(C_FILES)
-	$(RUFF) format --check scripts
+	$(RUFF) format --check $(PYTHON_FOLDERS)
 
 shellcheck: $(BUILD)/kpca-repro.bash
 	shellcheck --external-sources $(SHELL_FILES) $<
 
 ruff: peers-python
-	$(RUFF) check scripts
+	$(RUFF) check $(PYTHON_FOLDERS)
 
 layers: objects
 	scripts/check/check_layers.sh $(BUILD)
@@ -42,7 +43,7 @@ $(BUILD)/%.tidy$(TIDY_STEPS): %.c $(BUILD)/%.o .clang-tidy
 typecheck: peers-python
 	$(MAKE) objects $(GCC_BUILD)
 	$(MAKE) objects $(SANITIZED_BUILD)
-	$(PEERS)/bin/mypy --config-file scripts/mypy.ini
+	$(PEERS)/bin/mypy
 
 # Compiles without linking, so this machine's headers can stand in for the libraries' ARM ones.
 cross:

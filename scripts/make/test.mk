@@ -107,5 +107,6 @@ release-check:
 	$(MAKE) cross
 	$(MAKE) tidy TIDY_STEPS=225000
 	$(MAKE) install-check
+	$(MAKE) pip-check
 	$(MAKE) fuzz FUZZ_SECONDS=$(if $(filter file,$(origin FUZZ_SECONDS)),60,$(FUZZ_SECONDS))
 	$(MAKE) validate

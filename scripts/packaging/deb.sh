@@ -1,13 +1,19 @@
 #!/usr/bin/env bash
 # usage: scripts/packaging/deb.sh VERSION DIR, through `make deb`
 # Builds with Debian's flags and leaves one package in DIR: the program, the library and its header.
-# DEBFULLNAME and DEBEMAIL name its maintainer.
+# DEBFULLNAME and DEBEMAIL name its maintainer; without them, git's user.name and user.email do.
 set -euo pipefail
 umask 022
 
 version=$1
 destination=$(realpath "$2")
-maintainer="${DEBFULLNAME:-kpca-repro local build} <${DEBEMAIL:-unmaintained@kpca-repro.invalid}>"
+name=${DEBFULLNAME:-$(git config user.name 2>/dev/null || true)}
+email=${DEBEMAIL:-$(git config user.email 2>/dev/null || true)}
+if [[ -z $name || -z $email ]]; then
+    echo "The package needs a maintainer: set DEBFULLNAME and DEBEMAIL to your name and address." >&2
+    exit 1
+fi
+maintainer="$name <$email>"
 libdir=/usr/lib/$(dpkg-architecture -q DEB_HOST_MULTIARCH)
 templates=$PWD/scripts/packaging
 work=$PWD/build/deb
@@ -23,7 +29,7 @@ stage_files() {
     strip --strip-unneeded --remove-section=.comment --remove-section=.note \
         "$root/usr/bin/kpca-repro" "$root$libdir/libkpca.so.$version" "$root$libdir/libkpca.a"
 
-    install -D -m 644 "$templates/copyright" "$docs/copyright"
+    install -D -m 644 LICENSE "$docs/copyright"
     install -D -m 644 "$templates/lintian-overrides" "$root/usr/share/lintian/overrides/kpca-repro"
     cat >"$work/debian/changelog" <<EOF
 kpca-repro ($version) unstable; urgency=medium

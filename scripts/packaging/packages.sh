@@ -57,7 +57,8 @@ require() {
     find_missing "$@"
     if ((${#missing[@]} > 0)); then
         fail "Missing packages. On Debian or Ubuntu, install them with:" \
-            "    sudo apt-get install ${missing[*]}"
+            "    sudo apt-get install ${missing[*]}" \
+            "Without root, docs/development.md shows how to take them from conda-forge."
     fi
 }
 

@@ -72,8 +72,14 @@ from_deb() {
     local root=$scratch/root package depends
     local dpkg=(dpkg --root="$root" --log="$scratch/dpkg.log" --force-not-root --force-bad-path)
     copy_source "$scratch/tree"
-    make -C "$scratch/tree" deb DISTDIR="$scratch"
+    unset DEBFULLNAME DEBEMAIL
+    export GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1
+    fails make -C "$scratch/tree" deb DISTDIR="$scratch" 2>"$scratch/err"
+    grep 'set DEBFULLNAME and DEBEMAIL' "$scratch/err"
+    git config --global user.name "Package Test"
+    DEBEMAIL=test@example.org make -C "$scratch/tree" deb DISTDIR="$scratch"
     package=$(echo "$scratch"/kpca-repro_*.deb)
+    [[ $(dpkg-deb --field "$package" Maintainer) == "Package Test <test@example.org>" ]]
     lintian --allow-root --fail-on error,warning "$package"
     apt-get install --simulate "$package"
     depends=$(dpkg-deb --field "$package" Depends)
