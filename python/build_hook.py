@@ -16,7 +16,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if not shutil.which("make"):
-            raise SystemExit("Missing package: make. On Debian or Ubuntu: sudo apt-get install make")
+            raise SystemExit(
+                "Missing package: make. On Debian or Ubuntu: sudo apt-get install make"
+            )
         build = os.environ.get("KPCA_BUILD", "build/python")
         jobs = len(os.sched_getaffinity(0))
         make = ["make", "--silent", f"--jobs={jobs}", f"BUILD={build}", "shared-library"]

@@ -106,7 +106,8 @@ class Handle:
     def __init__(self, pointer: ctypes.c_void_p) -> None:
         self.pointer = pointer
         # Not at exit, when an abandoned thread may still be using it.
-        weakref.finalize(self, self._function("free"), pointer).atexit = False
+        finalizer: Any = weakref.finalize(self, self._function("free"), pointer)
+        finalizer.atexit = False
 
     @classmethod
     def _function(cls, name: str) -> Any:

@@ -76,7 +76,9 @@ def _numbers(X: Any, owner: object) -> Floats:
     return matrix
 
 
-def learn_inputs(X: Any, categorical: Iterable[str | int] | None, owner: object) -> tuple[Inputs, Floats]:
+def learn_inputs(
+    X: Any, categorical: Iterable[str | int] | None, owner: object
+) -> tuple[Inputs, Floats]:
     """The columns of training rows, and their matrix."""
     if is_frame(X) or categorical is not None:
         from . import _frames

@@ -170,7 +170,8 @@ def _as_numbers(cells: pd.Series, column: Column) -> Floats:
     except (TypeError, ValueError) as error:
         converter = "to_datetime" if column.kind == "date" else "to_numeric"
         raise ValueError(
-            f"the input {column.name!r} must hold {column.kind}s; convert it with pandas.{converter}"
+            f"the input {column.name!r} must hold {column.kind}s; "
+            f"convert it with pandas.{converter}"
         ) from error
     return numbers[:, None]
 

@@ -98,7 +98,9 @@ def _set_kernel(options: Options, given: Parameters) -> None:
     word = sigma if isinstance(sigma, str) else None
     if gamma is not None:
         if word != "auto" or given["kernel"] != "gaussian":
-            raise ValueError("`gamma` is the Gaussian kernel's width; leave out `sigma` and `kernel`")
+            raise ValueError(
+                "`gamma` is the Gaussian kernel's width; leave out `sigma` and `kernel`"
+            )
         options.sigma = math.sqrt(0.5 / _positive("gamma", gamma))
     elif word == "per-column":
         options.per_column = True
@@ -118,7 +120,7 @@ def _set_estimator(options: Options, given: Parameters) -> None:
 
 def _refuse_what_best_chooses(given: Parameters) -> None:
     """`best` is on by default here, so the remedy differs from the one that the library names."""
-    left_to_best = {
+    left_to_best: dict[str, list[object]] = {
         "kernel": ["gaussian"],
         "sigma": ["auto"],
         "gamma": [None],
