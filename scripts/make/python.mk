@@ -1,5 +1,6 @@
 # `make wheel` builds the Python package in $(BUILD)/wheel. `make python-test` installs that wheel
-# in a scratch folder and tests it there; PYTEST_OPTIONS='-k pickle' picks tests.
+# in a scratch folder and tests it there; PYTEST_OPTIONS='-k pickle' picks tests. Without
+# SCIPY_ARRAY_API, scikit-learn would skip one of its checks.
 
 PIP = $(PYTHON) -m pip --quiet --disable-pip-version-check
 
@@ -13,7 +14,8 @@ python-test: wheel $(PROGRAM)
 	site=$$(mktemp -d) && trap 'rm -rf "$$site"' EXIT && \
 	$(PIP) install --no-index --no-deps --root-user-action=ignore --target "$$site" \
 		$(BUILD)/wheel/*.whl && \
-	PYTHONPATH=$$site KPCA_PROGRAM='$(abspath $(PROGRAM))' $(PYTHON) -m pytest -q $(PYTEST_OPTIONS)
+	PYTHONPATH=$$site KPCA_PROGRAM='$(abspath $(PROGRAM))' SCIPY_ARRAY_API=1 \
+		$(PYTHON) -m pytest -q $(PYTEST_OPTIONS)
 
 pip-check: peers-python
 	PYTHON='$(abspath $(PYTHON))' tests/install/every_pip_route.sh $(ROUTES)
