@@ -17,5 +17,6 @@ python-test: wheel $(PROGRAM)
 	PYTHONPATH=$$site KPCA_PROGRAM='$(abspath $(PROGRAM))' SCIPY_ARRAY_API=1 \
 		$(PYTHON) -m pytest -q $(PYTEST_OPTIONS)
 
+# ROUTES=git picks among the routes that tests/install/every_pip_route.sh lists.
 pip-check: peers-python
 	PYTHON='$(abspath $(PYTHON))' tests/install/every_pip_route.sh $(ROUTES)

@@ -94,17 +94,21 @@ $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/harness.o $(IN
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(PROGRAM_LIBS)
 
 # ROUTES=source picks among the routes that tests/install/every_route.sh lists.
-.PHONY: install-check blas-check release-check
+.PHONY: install-check blas-check cpu-check release-check
 install-check:
 	BUILD='$(BUILD)' tests/install/every_route.sh $(ROUTES)
 
 blas-check: $(PROGRAM)
 	+KPCA_PROGRAM='$(abspath $(PROGRAM))' tests/install/every_blas.sh
 
+cpu-check: $(PROGRAM) $(BUILD)/tests/kernel/test_kernel
+	+BUILD='$(BUILD)' CROSS_CC='$(CROSS_CC)' tests/install/every_cpu.sh
+
 # What takes too long for CI. One after another, since each uses all the cores.
 release-check:
 	$(PACKAGES) install build library program figures test develop deb release
 	$(MAKE) cross
+	$(MAKE) cpu-check
 	$(MAKE) tidy TIDY_STEPS=225000
 	$(MAKE) install-check
 	$(MAKE) pip-check

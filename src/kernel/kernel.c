@@ -120,19 +120,20 @@ kpca_status kpca_kernel_check(const kpca_kernel *kernel, kpca_error *err)
     }
     if (kpca_kernel_has_width(kernel->type) &&
         !(kernel->sigma >= 1e-150 && kernel->sigma <= 1e150)) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "sigma is %g; give a width from 1e-150 to 1e150",
+        return kpca_fail(err, KPCA_ERR_USAGE, "`sigma` is %g; give a width from 1e-150 to 1e150",
                          kernel->sigma);
     }
     if (kernel->type != KPCA_KERNEL_POLYNOMIAL) {
         return KPCA_OK;
     }
     if (kernel->degree < 1 || kernel->degree > MAX_DEGREE) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "the degree is %d; give one from 1 to %d",
+        return kpca_fail(err, KPCA_ERR_USAGE, "`degree` is %d; give one from 1 to %d",
                          kernel->degree, MAX_DEGREE);
     }
     if (!(kernel->offset >= 0 && isfinite(kernel->offset))) {
         return kpca_fail(err, KPCA_ERR_USAGE,
-                         "an offset of %g gives no valid kernel; give 0 or more", kernel->offset);
+                         "`offset` is %g, which gives no valid kernel; give 0 or more",
+                         kernel->offset);
     }
     return KPCA_OK;
 }

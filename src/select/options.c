@@ -75,10 +75,10 @@ kpca_status kpca_check_options(const kpca_options *options, kpca_error *err)
                          contradicts_best(options));
     }
     if (!(options->rho >= 0 && isfinite(options->rho))) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "rho is %g; give a positive number", options->rho);
+        return kpca_fail(err, KPCA_ERR_USAGE, "`rho` is %g; give a positive number", options->rho);
     }
     if (options->rho > 0 && options->estimator != KPCA_ESTIMATOR_RIDGE) {
-        return kpca_fail(err, KPCA_ERR_USAGE, "rho is ridge's penalty; set the estimator to ridge");
+        return kpca_fail(err, KPCA_ERR_USAGE, "`rho` is ridge's penalty; use `estimator=ridge`");
     }
     if (options->components < -1 || options->threads < 0) {
         return kpca_fail(err, KPCA_ERR_USAGE,

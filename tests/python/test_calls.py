@@ -145,6 +145,24 @@ def test_the_examples_of_the_manual_run(top, tmp_path, page):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_numpy_may_keep_an_openblas_of_its_own(tmp_path):
+    """Loaded first, the OpenBLAS that libkpca was built on serves it, and NumPy loads its own."""
+    linked = subprocess.check_output(["ldd", os.environ["KPCA_PROGRAM"]], text=True)
+    code = f"""
+import ctypes
+ctypes.CDLL({re.search(r"libopenblas.* => (.*) ", linked)[1]!r})
+import numpy as np, threadpoolctl, kpca
+X = np.random.default_rng(1).normal(size=(300, 200))
+ours = kpca.KernelPCA(kernel="linear", standardize=False).fit(X).eigenvalues_
+assert np.allclose(ours, np.linalg.svd(X - X.mean(axis=0))[1] ** 2, rtol=1e-10)
+print(sum(pool["internal_api"] == "openblas" for pool in threadpoolctl.threadpool_info()))
+"""
+    result = run_python(code, tmp_path)
+    assert result.returncode == 0, result.stderr
+    if result.stdout == "1\n":
+        pytest.skip("NumPy has no other OpenBLAS")
+
+
 def test_arrays_need_neither_pandas_nor_matplotlib(tmp_path):
     code = """
 import sys

@@ -15,7 +15,8 @@ from kpca import KernelPCA, KPCAClassifier, KPCARegressor
     ("flags", "parameters"),
     [
         ("--best", {}),
-        ("", {"best": False}),
+        ("--estimator ridge --sigma 2", {"best": False, "estimator": "ridge", "sigma": 2}),
+        ("--components 30", {"best": False, "components": 30}),
         (
             "--kernel matern32 --sigma 3 --ridge 0.1 --log-target --folds 3",
             {"best": False, "kernel": "matern32", "sigma": 3, "ridge": 0.1}
@@ -83,12 +84,14 @@ def test_components_of_an_array_move_both_ways(cli, cli_table, wave):
     ours = KernelPCA().fit(X)
     ours.save("python.model")
     assert_allclose(kpca.load("cli.model").transform(X), ours.transform(X), atol=1e-9)
-    assert_allclose(cli_table("transform", "python.model", "data.csv"), ours.transform(X), atol=1e-9)
+    assert_allclose(
+        cli_table("transform", "python.model", "data.csv"), ours.transform(X), atol=1e-9
+    )
 
 
 def test_a_model_of_the_first_format_predicts(cli_table, top):
     files = [top / "tests" / "fixtures" / f"version1_classes.{end}" for end in ("model", "csv")]
-    model, rows = kpca.load(files[0]), pd.read_csv(files[1])
+    model, rows = kpca.load(files[0]), pd.read_csv(files[1], sep=";", decimal=",")
     assert_array_equal(model.predict(rows), cli_table("predict", *files).prediction)
     with pytest.raises(ValueError, match="fit it again"):
         model.novelty(rows)
