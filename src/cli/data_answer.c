@@ -60,7 +60,7 @@ static void add_leading_inputs(kpca_text *words, json_t *summary, size_t t, size
         kpca_add_number(words, KPCA_PLAIN_TEXT, leading[shown].rise, kpca_class_count(summary) > 0);
         kpca_text_add(words, ")");
     }
-    kpca_text_add(words, shown == 0 ? "none does" : "");
+    kpca_text_add(words, shown == 0 ? "no input" : "");
 }
 
 static void add_importance(kpca_text *text, json_t *summary)
@@ -74,6 +74,9 @@ static void add_importance(kpca_text *text, json_t *summary)
     }
     kpca_add_built_field(text, "Matters", &words);
     for (size_t t = 0; targets > 1 && t < kpca_min(targets, KPCA_MOST_TARGETS_SHOWN); t++) {
+        if (!json_is_true(kpca_json_at(kpca_target_figures(summary, t), "signal"))) {
+            continue;
+        }
         kpca_fill(&words, KPCA_PLAIN_TEXT, kpca_target_column(summary, t), "for {name}: ");
         add_leading_inputs(&words, summary, t, INPUTS_SHOWN_FOR_EACH_TARGET);
         kpca_add_built_field(text, "", &words);
@@ -93,7 +96,8 @@ static void add_worst_rows(kpca_text *text, const json_t *rows)
 
 void kpca_add_explanation(kpca_text *text, json_t *summary)
 {
-    if (json_object_size(kpca_json_at(kpca_target_figures(summary, 0), "importance")) > 1) {
+    if (!json_is_false(kpca_json_at(summary, "signal")) &&
+        json_object_size(kpca_json_at(kpca_target_figures(summary, 0), "importance")) > 1) {
         add_importance(text, summary);
     }
     if (json_array_size(kpca_json_at(summary, "worst_rows")) > 0) {

@@ -39,9 +39,9 @@ static void add_rows(kpca_text *text, json_t *summary)
                        kpca_counted(tested, "row").text);
     }
     if (kpca_has(summary, "settings.group")) {
-        kpca_fill_field(
-            text, "Groups", summary,
-            "{groups}, by {settings.group}; the rows of a group are always left out together");
+        kpca_fill_field(text, "Groups", summary,
+                        "{groups}, by column {settings.group}; the rows of a group are always left "
+                        "out together");
     }
 }
 

@@ -1,7 +1,5 @@
 #include "cli/data_sections.h"
 
-#include "report/escape.h"
-
 enum {
     FIRST_COLUMN = 42,
     VARIANT_WIDTH = 30,
@@ -10,11 +8,9 @@ enum {
     MOST_CLASSES_SHOWN = 10
 };
 
-/* A name that fits a table's cell. */
 static void add_short_name(kpca_text *text, size_t column, const json_t *name, size_t most)
 {
-    kpca_pad_to(text, column);
-    kpca_add_figure_label(text, json_string_value(name), most);
+    kpca_add_short_name(text, column, json_string_value(name), most);
 }
 
 static void add_confusion(kpca_text *text, json_t *classes, size_t count)
@@ -24,7 +20,7 @@ static void add_confusion(kpca_text *text, json_t *classes, size_t count)
     const size_t width = kpca_min((KPCA_SCREEN_WIDTH - start - 6) / count, ERROR_WIDTH);
     kpca_text_add(text, "Class, predicted as");
     for (size_t j = 0; j < count; j++) {
-        add_short_name(text, start + j * width, json_array_get(labels, j), width - 2);
+        add_short_name(text, start + j * width, json_array_get(labels, j), width - 1);
     }
     kpca_add_cell(text, start + count * width, "recall\n");
     for (size_t i = 0; i < count; i++) {
@@ -126,9 +122,11 @@ void kpca_add_dimension_table(kpca_text *text, json_t *summary)
         add_side_by_side(text, "  95% interval", centered, other,
                          kpca_has(centered, "noise_sd") ? "{noise_sd_low} to {noise_sd_high}"
                                                         : "-");
-        kpca_text_add(text, "  (signal that the kernel cannot resolve counts as noise)\n");
     }
-    kpca_text_add(text, "\n");
+    kpca_text_printf(text, "  (a component is a pattern in the inputs%s)\n\n",
+                     kpca_class_count(summary) == 0
+                         ? "; signal that the kernel cannot resolve counts as noise"
+                         : "");
 }
 
 void kpca_add_error_table(kpca_text *text, json_t *summary)
@@ -153,8 +151,8 @@ void kpca_add_error_table(kpca_text *text, json_t *summary)
         }
     }
     if (kpca_leave_one_out_flatters(summary)) {
-        kpca_text_add(text,
-                      "\n  (leave-one-out is too kind to these data; quote the expected error)");
+        kpca_text_add(text, "\n  (leave-one-out and the noise sd are too low for these data; quote "
+                            "the expected error)");
     }
     kpca_text_add(text, "\n\n");
 }

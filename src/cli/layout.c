@@ -84,6 +84,23 @@ void kpca_add_cell(kpca_text *text, size_t column, const char *format, ...)
     kpca_text_add(text, cell);
 }
 
+void kpca_add_short_name(kpca_text *text, size_t column, const char *name, size_t width)
+{
+    kpca_text visible = {0};
+    kpca_add_visible(&visible, name);
+    const bool fits = columns_of(visible.data, visible.length) <= width;
+    size_t length = fits ? visible.length : kpca_min(visible.length - 1, 4 * width);
+    while (!fits && (((unsigned char)visible.data[length] & 0xC0) == 0x80 ||
+                     columns_of(visible.data, length) >= width)) {
+        length--;
+    }
+    kpca_pad_to(text, column);
+    kpca_text_append(text, visible.data, length);
+    kpca_text_add(text, fits ? "" : "…");
+    text->failed = text->failed || visible.failed;
+    kpca_text_free(&visible);
+}
+
 void kpca_add_built_field(kpca_text *text, const char *label, kpca_text *words)
 {
     kpca_add_field(text, label, "%s", words->data ? words->data : "");

@@ -29,6 +29,9 @@ kpca_text *kpca_add_label(kpca_text *text, const char *label);
 /* Adds a table's cell at `column`. */
 void kpca_add_cell(kpca_text *text, size_t column, const char *format, ...) KPCA_PRINTF(3);
 
+/* Adds a name at `column`, made visible and cut to `width` columns. */
+void kpca_add_short_name(kpca_text *text, size_t column, const char *name, size_t width);
+
 /* A line of a screen, and a table's cell, from a pattern for kpca_fill. */
 void kpca_fill_field(kpca_text *text, const char *label, json_t *values, const char *pattern);
 void kpca_fill_cell(kpca_text *text, size_t column, json_t *values, const char *pattern);

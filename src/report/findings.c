@@ -61,12 +61,12 @@ const char *kpca_error_source(json_t *summary)
 {
     const bool grouped = kpca_has(summary, "settings.group");
     if (kpca_says(summary, "expected_error_by", "groups")) {
-        return grouped ? "by leaving out each group of rows ({settings.group}) in turn"
+        return grouped ? "by leaving out each group of rows (column {settings.group}) in turn"
                        : "by leaving out each row together with its near-copies";
     }
     if (kpca_says(summary, "expected_error_by", "folds")) {
         return grouped ? "by repeating the whole fit on {folds} folds, each of whole groups "
-                         "({settings.group})"
+                         "(column {settings.group})"
                        : "by repeating the whole fit on {folds} folds, with a part of the rows "
                          "left out of each";
     }
@@ -145,7 +145,8 @@ size_t kpca_list_fits(json_t *summary, kpca_compared_fit fits[KPCA_MOST_FITS])
         {truncated && !uncentered, "centered.", "centered, {centered.components component}"},
         {all || (truncated && uncentered), "uncentered.",
          "uncentered, {uncentered.components component}"},
-        {all && kpca_class_count(summary) <= 2, "uncentered.demeaned_",
+        {all && kpca_class_count(summary) <= 2 && !kpca_fits_logarithm(summary),
+         "uncentered.demeaned_",
          "uncentered on y - mean, {uncentered.demeaned_components component}"},
         {all || ridge, "ridge.", ridge_label(summary)},
         {!kpca_says(summary, "kernel", "precomputed"), "linear.", "linear regression"},

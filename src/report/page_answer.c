@@ -103,7 +103,7 @@ static void add_cards(kpca_text *html, json_t *summary)
         kpca_html_fill(html, summary,
                        "<div>Log-loss<b>{classes.log_loss}</b><small>0 if every label is right and "
                        "sure</small></div>\n");
-    } else if (!kpca_fits_logarithm(summary)) {
+    } else if (!kpca_fits_logarithm(summary) && !kpca_leave_one_out_flatters(summary)) {
         kpca_html_fill(html, summary,
                        "<div>Noise sd<b>{centered.noise_sd}</b><small>95% interval: "
                        "{centered.noise_sd_low} to {centered.noise_sd_high}</small></div>\n");

@@ -83,9 +83,9 @@ static void add_fits(kpca_text *html, json_t *summary)
     }
     kpca_text_printf(
         html, KPCA_TABLE_END "<p class=\"aside\">Lower is better. %s%s%s</p>\n",
-        kpca_leave_one_out_flatters(summary)
-            ? "<b>Leave-one-out is too kind to these data; quote the expected error.</b> "
-            : "",
+        kpca_leave_one_out_flatters(summary) ? "<b>Leave-one-out and the noise sd are too low for "
+                                               "these data; quote the expected error.</b> "
+                                             : "",
         classifies ? "RMSE is measured with the classes as −1 and +1. " : "",
         kpca_was_tested(summary) ? "The test rows took no part in any choice or fit."
                                  : "For an error on rows that take no part in any choice, add "

@@ -11,8 +11,9 @@ void kpca_add_number(kpca_text *text, kpca_markup markup, double value, bool per
     if (!isfinite(value)) {
         kpca_text_add(text, markup == KPCA_HTML ? "–" : "-");
     } else if (percentage) {
-        /* Only none and all may read as 0% and 100%. */
-        const bool near_end = (value > 0 && value < 0.001) || (value > 0.999 && value < 1);
+        /* A few rows in many thousands must not read as none, or all. */
+        const bool near_end =
+            (value > 5e-6 && value < 0.001) || (value > 0.999 && value < 1 - 5e-6);
         kpca_text_printf(text, near_end ? "%.3f%%" : "%.1f%%", 100 * value);
     } else {
         kpca_text_printf(text, fabs(value) >= 1000 && fabs(value) < 1e9 ? "%.0f" : "%.4g", value);

@@ -137,17 +137,41 @@ static void the_source_of_the_expected_error_is_named(void **state)
 {
     (void)state;
     (void)sample_write("d.csv", SAMPLE_MIXED, 150, 1);
-    const char *const cases[][3] = {{"--seed=1", "--seed=1", "by leave-one-out"},
-                                    {"--folds=4", "--seed=1", "whole fit on 4 folds, with"},
-                                    {"--folds=3", "--ordered", "forward in time"},
-                                    {"--folds=3", "--group=kind", "whole groups (kind)"},
-                                    {"--seed=1", "--group=kind", "each group of rows (kind)"}};
+    const char *const cases[][3] = {
+        {"--seed=1", "--seed=1", "by leave-one-out"},
+        {"--folds=4", "--seed=1", "whole fit on 4 folds, with"},
+        {"--folds=3", "--ordered", "forward in time"},
+        {"--folds=3", "--group=kind", "whole groups (column kind)"},
+        {"--seed=1", "--group=kind", "each group of rows (column kind)"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const run_result result =
             analyze("--no-figures", "--columns=a,b", "--sigma=1", cases[i][0], cases[i][1]);
         assert_contains(result.out, cases[i][2]);
         assert_contains(file_text("o/report.html"), cases[i][2]);
     }
+}
+
+static void repeated_rows_are_not_passed_off_as_a_good_fit(void **state)
+{
+    (void)state;
+    kpca_random random = kpca_random_start(1, KPCA_STREAM_SAMPLE, 0);
+    FILE *file = fopen(scratch_path("d.csv"), "w");
+    fprintf(file, "a,b,y\n");
+    for (int sample = 0; sample < 20; sample++) {
+        double values[3];
+        for (size_t j = 0; j < 3; j++) {
+            values[j] = kpca_random_normal(&random);
+        }
+        for (int scan = 0; scan < 3; scan++) {
+            fprintf(file, "%g,%g,%g\n", values[0] + 1e-4 * scan, values[1], values[2]);
+        }
+    }
+    assert_int_equal(fclose(file), 0);
+    const char *screen = analyze("--no-figures", "--sigma=0.3").out;
+    assert_contains(screen, "together with its near-copies");
+    assert_contains(screen, "quote the expected error");
+    assert_null(strstr(screen, "Matters"));
+    assert_null(strstr(file_text("o/report.html"), "<div>Noise sd"));
 }
 
 static void classes_show_their_confusion(void **state)
@@ -174,6 +198,12 @@ static void classes_show_their_confusion(void **state)
 static void very_many_classes_still_fit_the_screen(void **state)
 {
     (void)state;
+    write_clusters(10, "山鸢尾山鸢尾山鸢尾山鸢尾山鸢尾");
+    const char *screen = analyze("--no-figures", "--sigma=3").out;
+    assert_contains(screen, "c9     山鸢…  recall\n");
+    assert_contains(screen, "\n  山鸢尾山鸢尾山鸢尾…   0 ");
+    assert_one_page(screen);
+
     write_clusters(12, "a");
     const run_result result = analyze("--no-figures", "--sigma=3", "--no-standardize",
                                       "--components=20", "--holdout=0.1");
@@ -291,6 +321,7 @@ int main(void)
         scratch_test(a_number_is_explained),
         scratch_test(the_curve_has_its_interval),
         scratch_test(the_source_of_the_expected_error_is_named),
+        scratch_test(repeated_rows_are_not_passed_off_as_a_good_fit),
         scratch_test(classes_show_their_confusion),
         scratch_test(very_many_classes_still_fit_the_screen),
         scratch_test(each_target_has_its_row_and_its_panels),
