@@ -2,10 +2,11 @@
 # Arguments: see style.gpi.
 
 figure = "curve"
-call ARG0[1:strlen(ARG0) - strlen(figure.".gp")]."style.gpi" ARG1 ARG2 ARG3 ARG4
+call ARG0[1:strlen(ARG0) - strlen(figure.".gp")]."style.gpi" ARG1 ARG2 ARG3 ARG4 ARG5 ARG6
 
 call scripts."sample.gpi" "curve_rows"
 call scripts."panels.gpi" "fitted_curve"
+load scripts."classes.gpi"
 call scripts."names.gpi" "input" 1
 set xlabel input_given || !labelled ? input : names[1] noenhanced
 
@@ -42,6 +43,10 @@ do for [format in formats] {
         low = most(low, bottom)
         high = least(high, top)
         eval linear_axis("y")
+        if (classes >= 2 && classes <= 20) {
+            set ytics () noenhanced
+            set for [k = 1:classes] ytics add (as_tic(class(k)) classes == 2 ? 2 * k - 3 : k - 1)
+        }
 
         low = high = NaN
         stats [*:*][*:*] csv("fitted_curve") using (widen(cell(1)), 0) nooutput

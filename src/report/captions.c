@@ -5,7 +5,8 @@
 const char *kpca_curve_caption(json_t *summary)
 {
     if (kpca_class_count(summary) > 0) {
-        return "The fit over the rows that it was fitted to, with the classes as numbers.";
+        return "The fit over the rows that it was fitted to. Where it changes sides between two "
+               "classes, so does the predicted label.";
     }
     return "The fit over the rows that it was fitted to. About 90% of new rows should fall within "
            "the shaded interval.";
