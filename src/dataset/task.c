@@ -41,6 +41,12 @@ static kpca_status make_classes(kpca_selection *s, size_t position, kpca_error *
     if (status != KPCA_OK) {
         return status;
     }
+    if (coded->level_count > FEW_VALUES && 2 * coded->level_count > s->train.count) {
+        return refuse(s, position,
+                      "hardly repeats, so most classes would have one row; for numbers say --task "
+                      "regress, or choose another column with --target",
+                      err);
+    }
     size_t *sizes = kpca_counters(s, coded->level_count);
     for (size_t k = 0; k < s->train.count; k++) {
         sizes[(size_t)kpca_value_at(column, s->train.items[k])]++;

@@ -147,6 +147,7 @@ static void column_options_choose_the_inputs(void **state)
     assert_close(json_number(json, "p"), 5, 0);
     assert_true(csv_number(file_text("results/d/contributions.csv"), "centered_signal", 0) > 0);
 
+    assert_refused(run_kpca("analyze", "d.csv", "--task", "classify"), 1, "--task regress");
     assert_refused(run_kpca("analyze", "absent.csv"), 1, "absent.csv");
 }
 
