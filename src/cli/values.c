@@ -71,7 +71,8 @@ static bool is_of_kind(const kpca_option *option, kpca_value *value, char *kind,
         (void)snprintf(kind, size, "a number from 0 up");
         return number >= 0;
     case KPCA_VALUE_FRACTION:
-        (void)snprintf(kind, size, "a fraction below 1, such as 0.2");
+        (void)snprintf(kind, size, "a fraction below 1, such as %s",
+                       option->id == KPCA_OPT_INTERVAL ? "0.9" : "0.2");
         return number >= 0 && number < 1;
     case KPCA_VALUE_BYTES:
         (void)snprintf(kind, size, "a size such as 512M or 2G");

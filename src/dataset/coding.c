@@ -6,18 +6,8 @@
 
 #include <string.h>
 
-static const char *const kind_names[] = {"number", "date", "category", NULL};
-static const char *const order_names[] = {"", "dmy", "mdy", NULL};
-
-const char *kpca_column_kind_name(kpca_column_kind kind)
-{
-    return kind_names[kind];
-}
-
-const char *kpca_date_order_name(kpca_date_order order)
-{
-    return order_names[order];
-}
+const char *const kpca_column_kind_names[] = {"number", "date", "category", NULL};
+const char *const kpca_date_order_names[] = {"", "dmy", "mdy", NULL};
 
 size_t kpca_coding_width(const kpca_coding *coding)
 {
@@ -26,17 +16,6 @@ size_t kpca_coding_width(const kpca_coding *coding)
         width += kpca_coded_width(&coding->inputs[i]);
     }
     return width;
-}
-
-const kpca_coded_column *kpca_coding_source(const kpca_coding *coding, size_t matrix_column,
-                                            const char **level)
-{
-    const kpca_coded_column *input = coding->inputs;
-    for (; matrix_column >= kpca_coded_width(input); input++) {
-        matrix_column -= kpca_coded_width(input);
-    }
-    *level = input->kind == KPCA_COLUMN_CATEGORY ? input->levels[matrix_column] : NULL;
-    return input;
 }
 
 void kpca_coded_column_free(kpca_coded_column *column)
@@ -65,7 +44,7 @@ static void write_column(kpca_json object, const kpca_coded_column *column)
 {
     kpca_json_string(object, "name", column->name);
     kpca_json_count(object, "position", column->position);
-    kpca_json_string(object, "kind", kind_names[column->kind]);
+    kpca_json_string(object, "kind", kpca_column_kind_names[column->kind]);
     if (column->kind == KPCA_COLUMN_CATEGORY) {
         const kpca_json levels = kpca_json_array(object, "levels");
         for (size_t k = 0; k < column->level_count; k++) {
@@ -86,7 +65,7 @@ void kpca_coding_to_json(kpca_text *json, const kpca_coding *coding)
     kpca_json_flag(root, "has_header", coding->has_header);
     kpca_json_string(root, "delimiter", (char[]){coding->delimiter, '\0'});
     kpca_json_string(root, "decimal", (char[]){coding->decimal, '\0'});
-    kpca_json_string(root, "date_order", order_names[coding->dates]);
+    kpca_json_string(root, "date_order", kpca_date_order_names[coding->dates]);
     kpca_json_flag(root, "zero_based", coding->zero_based);
     kpca_json_string(root, "encoding", coding->encoding);
     kpca_json_string(root, "missing", coding->missing);
@@ -143,7 +122,7 @@ static void read_column(outcome *o, kpca_coding *coding, size_t i, json_t *objec
     column->unit = copy_of(o, json_object_get(object, "unit"));
     column->position = read_count(object, "position", i);
     require(o, column->position < coding->file_columns, "position");
-    column->kind = (kpca_column_kind)read_choice(o, object, "kind", kind_names);
+    column->kind = (kpca_column_kind)read_choice(o, object, "kind", kpca_column_kind_names);
     const json_t *has_days = json_object_get(object, "has_days");
     if (json_is_boolean(has_days)) {
         column->days = json_is_true(has_days) ? KPCA_DAYS_GIVEN : KPCA_DAYS_ABSENT;
@@ -198,7 +177,7 @@ kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, kpca_er
                             .decimal = *kpca_json_string_at(object, "decimal"),
                             .zero_based = json_is_true(json_object_get(object, "zero_based"))};
     require(&o, strchr(".,", coding->decimal) != NULL, "decimal");
-    coding->dates = (kpca_date_order)read_choice(&o, object, "date_order", order_names);
+    coding->dates = (kpca_date_order)read_choice(&o, object, "date_order", kpca_date_order_names);
     coding->encoding = copy_of(&o, json_object_get(object, "encoding"));
     coding->missing = copy_of(&o, json_object_get(object, "missing"));
     read_columns(&o, coding, object);

@@ -57,16 +57,11 @@ static inline size_t kpca_coded_width(const kpca_coded_column *column)
 
 size_t kpca_coding_width(const kpca_coding *coding);
 
-/* The input behind a column of the matrix; *level is its category, or NULL for other kinds. */
-const kpca_coded_column *kpca_coding_source(const kpca_coding *coding, size_t matrix_column,
-                                            const char **level);
-
 void kpca_coded_column_free(kpca_coded_column *column);
 void kpca_coding_free(kpca_coding *coding);
 
 /* As they stand in JSON. The order that is left to the guess is "". */
-const char *kpca_column_kind_name(kpca_column_kind kind);
-const char *kpca_date_order_name(kpca_date_order order);
+extern const char *const kpca_column_kind_names[], *const kpca_date_order_names[];
 
 /* Appends the coding as one line of JSON; docs/model-file.md lists the keys. */
 void kpca_coding_to_json(kpca_text *json, const kpca_coding *coding);

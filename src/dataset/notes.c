@@ -56,7 +56,7 @@ static void note_list(const kpca_selection *s, const char *code, const char *wha
 
 static void note_recoded(const kpca_selection *s)
 {
-    kpca_listing categories = {0}, dates = {0}, units = {0}, codes = {0};
+    kpca_listing categories = {0}, dates = {0}, units = {0}, codes = {0}, constants = {0};
     double example = 0;
     for (size_t j = 0; j < s->table.width; j++) {
         const kpca_coded_column *coded = &s->columns[j].coded;
@@ -73,10 +73,14 @@ static void note_recoded(const kpca_selection *s)
         } else {
             find_codes(s, j, &codes, &example);
         }
+        if (s->columns[j].constant && s->options->no_target) {
+            kpca_listing_add(&constants, "%s", name.text);
+        }
         if (coded->unit) {
             kpca_listing_add(&units, "%s (%s)", name.text, coded->unit);
         }
     }
+    note_list(s, "constant_inputs", "kept, though constant in the training rows", constants);
     note_list(s, "one_hot", "one-hot coded", categories);
     note_list(s, "dates", "dates and times read as seconds", dates);
     note_list(s, "units", "numbers read without their units", units);

@@ -86,8 +86,9 @@ kpca_listing kpca_list_role(const kpca_selection *s, kpca_role role)
 }
 
 /* Judges the inputs by the rows in `train`, and says whether any that stays varies. What the user
- * chose stays, unless it varies by rounding alone, which standardizing would blow up. A tiny
- * table's only input may still be a category. */
+ * chose stays, unless it varies by rounding alone, which standardizing would blow up. So does a
+ * constant number when there is no target, as denoising must give it back. A tiny table's only
+ * input may still be a category. */
 static bool screen_inputs(kpca_selection *s)
 {
     const bool only_input = kpca_list_role(s, KPCA_ROLE_INPUT).count == 1;
@@ -98,7 +99,9 @@ static bool screen_inputs(kpca_selection *s)
             continue;
         }
         const kpca_spread spread = kpca_measure_spread(s, j);
-        if (spread.constant && !(column->chosen && spread.low == spread.high)) {
+        const bool wanted = column->chosen || (s->options->no_target && spread.levels == 0);
+        column->constant = spread.constant;
+        if (spread.constant && !(wanted && spread.low == spread.high)) {
             column->role = KPCA_ROLE_CONSTANT;
         } else if (!column->chosen && !column->categorical && kpca_identifies_rows(&spread) &&
                    !(only_input && spread.levels <= FEW_LEVELS)) {

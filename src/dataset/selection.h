@@ -22,7 +22,8 @@ typedef enum {
 typedef struct {
     kpca_role role;
     bool chosen, categorical; /* --columns or --categorical names it. */
-    kpca_coded_column coded;  /* Has no name until the column is typed. */
+    bool constant;
+    kpca_coded_column coded; /* Has no name until the column is typed. */
 } kpca_selected_column;
 
 typedef struct {

@@ -59,7 +59,7 @@ static void list_sole_target(kpca_json root, const char *name)
 static void add_column(kpca_json object, const kpca_coded_column *column)
 {
     kpca_json_string(object, "name", column->name);
-    kpca_json_string(object, "kind", kpca_column_kind_name(column->kind));
+    kpca_json_string(object, "kind", kpca_column_kind_names[column->kind]);
     if (column->unit) {
         kpca_json_string(object, "unit", column->unit);
     }
@@ -114,7 +114,7 @@ static void add_dialect_settings(kpca_json settings, const kpca_dialect *dialect
     }
     kpca_json_string(settings, "date_order",
                      dialect->dates == KPCA_DATES_GUESS ? NULL
-                                                        : kpca_date_order_name(dialect->dates));
+                                                        : kpca_date_order_names[dialect->dates]);
     kpca_json_count(settings, "skip", dialect->skip);
     kpca_json_bytes(settings, "encoding", dialect->encoding);
     kpca_json_bytes(settings, "missing", dialect->missing);

@@ -1,11 +1,5 @@
 #include "support/reading.h"
 
-static void read_example(void)
-{
-    (void)rows_of("id;c;d;w;y\n1;red;31/01/2024;1,5 kg;no\n2;blue;30/01/2024;2 "
-                  "kg;yes\n3;red;01/01/2024;4 kg;no\n");
-}
-
 static const char *json_of_coding(void)
 {
     start_spelling();
@@ -19,20 +13,7 @@ static kpca_status load(const char *json)
     return kpca_coding_from_json(&last.data.coding, json, &last.err);
 }
 
-static void matrix_columns_know_their_source(void **state)
-{
-    (void)state;
-    read_example();
-    const kpca_coding *coding = &last.data.coding;
-    const char *level = NULL;
-    assert_int_equal(kpca_coding_width(coding), 4);
-    assert_string_equal(kpca_coding_source(coding, 1, &level)->name, "c");
-    assert_string_equal(level, "red");
-    assert_string_equal(kpca_coding_source(coding, 3, &level)->name, "w");
-    assert_null(level);
-}
-
-/* The text is what version 1.0.0 stores for the example. */
+/* The text is what version 1.0.0 stores for a table. */
 static void version_1_is_read_and_survives_being_written_again(void **state)
 {
     (void)state;
@@ -94,7 +75,6 @@ static void invalid_json_is_refused_by_key(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(matrix_columns_know_their_source),
         cmocka_unit_test(version_1_is_read_and_survives_being_written_again),
         cmocka_unit_test(a_model_needs_no_training_file),
         cmocka_unit_test(invalid_json_is_refused_by_key),

@@ -23,6 +23,10 @@ static void without_a_target_every_column_is_an_input(void **state)
     assert_ok(read_file(scratch_write("one.csv", "x\n1\n2\n4\n"), OPTIONS(.no_target = true)));
     assert_int_equal(last.data.train.x.cols, 1);
     assert_int_equal(last.data.train.y.cols, 0);
+    assert_ok(
+        read_file(scratch_write("two.csv", "x,edge\n1,0\n2,0\n4,0\n"), OPTIONS(.no_target = true)));
+    assert_int_equal(last.data.train.x.cols, 2);
+    assert_contains(note("constant_inputs"), "'edge'");
     assert_contains(refusal_of("x\n1\n2\n4\n"), "kpca-repro filter");
 }
 
