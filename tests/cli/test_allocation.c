@@ -1,10 +1,12 @@
-/* Fails each allocation of each command in turn. The program runs inside this process, so that a
- * sanitizer's report at exit covers every run. */
+/* Fails the allocations of each command in turn. The program runs inside this process, so that a
+ * sanitizer's report at exit covers every run. Loops repeat one call stack thousands of times, so
+ * each stack is failed only at its first and third use in all these tests. */
 #include "cli/cli.h"
 #include "support/outcome.h"
 #include "support/sample_files.h"
 
 #include <errno.h>
+#include <execinfo.h>
 #include <jansson.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -24,9 +26,40 @@ void *__wrap_realloc(void *block, size_t size);
 static atomic_size_t allocations;
 static size_t first_doomed, last_doomed; /* Counted from 1; both 0 for none. */
 
+enum {
+    DEEPEST = 128,
+    STACK_SLOTS = 1 << 22,
+    MOST_CHOSEN = 1 << 16
+};
+
+/* Filled during a run that harms nothing. */
+static struct {
+    bool recording;
+    int test_frames; /* The outermost frames, which are not the program's. */
+    unsigned uses[STACK_SLOTS];
+    size_t chosen[MOST_CHOSEN], count;
+} survey;
+
+static void record(size_t number)
+{
+    void *frames[DEEPEST];
+    const int depth = backtrace(frames, DEEPEST) - survey.test_frames;
+    uint64_t hash = 0;
+    for (int k = 0; k < depth; k++) {
+        hash = (hash ^ hash >> 29 ^ (uintptr_t)frames[k]) * 0x9E3779B97F4A7C15U;
+    }
+    const unsigned use = ++survey.uses[(hash >> 32) % STACK_SLOTS];
+    if ((use == 1 || use == 3) && survey.count < MOST_CHOSEN) {
+        survey.chosen[survey.count++] = number;
+    }
+}
+
 static bool fails(void)
 {
     const size_t number = ++allocations;
+    if (survey.recording) {
+        record(number);
+    }
     const bool doomed = number >= first_doomed && number <= last_doomed;
     errno = doomed ? ENOMEM : errno;
     return doomed;
@@ -79,6 +112,7 @@ static void run_here(const char *const *arguments, size_t first, size_t last, ou
     }
     const int out = capture(STDOUT_FILENO);
     const int err = capture(STDERR_FILENO);
+    survey.test_frames = backtrace((void *[DEEPEST]){0}, DEEPEST);
     allocations = 0;
     first_doomed = first;
     last_doomed = last;
@@ -112,22 +146,26 @@ static void sweep(const char *const *earlier, const char *const *arguments)
     static outcome right;
     static outcome harmed;
     (void)run_unharmed(earlier, &harmed);
+    survey.count = 0;
+    survey.recording = true;
     const uint64_t right_files = run_unharmed(arguments, &right);
+    survey.recording = false;
+    assert_in_range(survey.count, 1, MOST_CHOSEN - 1);
     uint64_t earlier_files = run_unharmed(earlier, &harmed);
 
     size_t failures = 0;
-    const size_t total = right.allocations;
+    const size_t total = survey.count;
     for (size_t i = 0; i < total + total / 7; i++) {
-        const size_t first = i < total ? i + 1 : 7 * (i - total + 1);
+        const size_t first = survey.chosen[i < total ? i : 7 * (i - total)];
         run_here(arguments, first, i < total ? first : SIZE_MAX, &harmed);
         const uint64_t files = fingerprint("kept");
         const bool succeeded = harmed.status == 0 && files == right_files &&
                                strcmp(harmed.out, right.out) == 0 &&
                                strcmp(harmed.err, right.err) == 0;
         if (!succeeded && !(is_clean_failure(&harmed) && files == earlier_files)) {
-            fail_msg("allocation %zu of %zu: status %d, earlier files %s\n%s%s", first, total,
-                     harmed.status, files == earlier_files ? "whole" : "gone", harmed.out,
-                     harmed.err);
+            fail_msg("allocation %zu of %zu: status %d, earlier files %s\n%s%s", first,
+                     right.allocations, harmed.status, files == earlier_files ? "whole" : "gone",
+                     harmed.out, harmed.err);
         }
         failures += !succeeded;
         earlier_files = succeeded ? run_unharmed(earlier, &harmed) : earlier_files;
@@ -150,7 +188,7 @@ static void the_experiment(void **state)
 static void analyze(void **state)
 {
     (void)state;
-    sweep(EARLIER_ANALYSIS, LIST("analyze", "sinc.csv", "--out=kept", "--no-figures"));
+    sweep(EARLIER_ANALYSIS, LIST("analyze", "sinc.csv", "--out=kept", "--no-figures", "--folds=2"));
     sweep(EARLIER_ANALYSIS, LIST("analyze", "mixed.csv", "--out=kept", "--no-figures", "--signal=g",
                                  "--holdout=0.2", "--sigma=2", "--solver=tridiagonal", "--json"));
 }
@@ -158,7 +196,8 @@ static void analyze(void **state)
 static void fit(void **state)
 {
     (void)state;
-    sweep(EARLIER_MODEL, LIST("fit", "classes.csv", "--model=kept/m", "--sigma=per-column"));
+    sweep(EARLIER_MODEL,
+          LIST("fit", "classes.csv", "--model=kept/m", "--sigma=per-column", "--folds=2"));
     sweep(EARLIER_MODEL, LIST("fit", "mixed.csv", "--model=kept/m", "--test=mixed.csv", "--sigma=2",
                               "--estimator=ridge", "--solver=low-rank", "--json"));
     sweep(EARLIER_MODEL, LIST("fit", "kernel.csv", "--model=kept/m", "--kernel=precomputed"));
@@ -178,6 +217,7 @@ static void any_target(void **state)
         LIST("fit", "mixed.csv", "--model=kept/m", "--targets=g,y", "--sigma=2", "--impute");
     sweep(EARLIER_MODEL, several);
     sweep(several, LIST("predict", "kept/m", "mixed.csv", "--interval=0.5", "--novelty"));
+    sweep(EARLIER_MODEL, LIST("fit", "sinc.csv", "--model=kept/m", "--best", "--folds=2"));
     const char *const *classes =
         LIST("fit", "mixed.csv", "--model=kept/m", "--target=kind", "--sigma=2");
     sweep(classes, LIST("predict", "kept/m", "mixed.csv", "--probabilities"));
