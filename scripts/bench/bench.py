@@ -14,12 +14,13 @@ from pathlib import Path
 
 import filter_speed
 import pandas as pd
+import solver_speed
 from checks import Check, checks_table, markdown
 from product import Product, RunError, run_program
 from stopwatch import MOST_RUNS, SECONDS_TO_REPEAT, Run, Stopwatch
 from workloads import TIMES, WORKLOADS, Comparison, numpy_experiment, our_experiment
 
-ROWS = [*WORKLOADS, "filter", "scaling"]
+ROWS = [*WORKLOADS, *solver_speed.WORKLOADS, "filter", "scaling"]
 DENSE_SIZES = (100, 250, 500, 1000, 2000, 4000)
 LARGE_SIZES = (10_000, 30_000, 100_000, 1_000_000)
 PEER_PACKAGES = ("python", "numpy", "scipy", "scikit-learn", "pandas", "libopenblas", "r-kernlab")
@@ -129,6 +130,8 @@ def main() -> int:
                         arguments.library.resolve(), arguments.data, arguments.prototype
                     )
                     filter_text = f"\n{table}\n{checks_table(filter_checks)}"
+                elif row in solver_speed.WORKLOADS:
+                    comparisons.append(solver_speed.WORKLOADS[row](watch))
                 else:
                     comparisons.append(WORKLOADS[row](watch))
             except (RunError, FileNotFoundError) as error:

@@ -22,6 +22,7 @@ class Run(NamedTuple):
     runs: int
     output: str
     folder: Path  # Where it wrote its files.
+    cpu_seconds: float  # User and system, on all threads.
 
     @property
     def summary(self) -> Summary:
@@ -76,6 +77,7 @@ def time_once(name: str, command: list[str], folder: Path) -> Run:
     # GNU time starts the command: a child of this large process would inherit its peak memory.
     usage = folder.with_suffix(".usage")
     start = time.perf_counter()
-    output = run_program("time", "--format=%M", f"--output={usage}", *command)
+    output = run_program("time", "--format=%M %U %S", f"--output={usage}", *command)
     seconds = time.perf_counter() - start
-    return Run(name, seconds, int(usage.read_text()) * 1024 / 1e6, 1, output, folder)
+    kilobytes, user, system = map(float, usage.read_text().split())
+    return Run(name, seconds, kilobytes * 1024 / 1e6, 1, output, folder, user + system)
