@@ -21,7 +21,7 @@ typedef struct {
     const kpca_leaf_request *request;
     kpca_points points;
     kpca_partition partition;
-    kpca_leaf *leaves;
+    kpca_leaf *leaves; /* Then a spare for each probe. */
     size_t at_once;
     kpca_matrix squares; /* A column for each worker. */
     double *rhos;        /* For each column of y. */
@@ -61,7 +61,12 @@ static kpca_status find_points(kpca_arena *arena, kpca_points *points, kpca_matr
 
 static double leaf_bytes(const kpca_leaf_request *request, size_t rows)
 {
-    return (request->sample.groups ? 2.0 : 1.0) * (double)(rows * rows * sizeof(double));
+    return (request->sample.groups ? 3.0 : 1.0) * (double)(rows * rows * sizeof(double));
+}
+
+static size_t probed(const leaf_fitter *fitter, size_t k)
+{
+    return (2 * k + 1) * fitter->partition.count / (2 * fitter->probes);
 }
 
 /* The leaves' size goes by the memory alone, so that results do not depend on the threads. */
@@ -78,10 +83,12 @@ static kpca_status plan_leaves(kpca_arena *arena, leaf_fitter *fitter, const kpc
     }
     const size_t count = fitter->partition.count;
     size_t largest = 0;
-    fitter->leaves = kpca_arena_alloc(arena, count, sizeof *fitter->leaves);
-    for (size_t l = 0; fitter->leaves && l < count; l++) {
-        fitter->leaves[l] = kpca_leaf_new(arena, &fitter->points, &fitter->partition.parts[l]);
-        largest = kpca_max(largest, fitter->partition.parts[l].count);
+    fitter->probes = kpca_min(count, count > 4 * (size_t)MOST_PROBES ? MOST_PROBES : 2);
+    fitter->leaves = kpca_arena_alloc(arena, count + fitter->probes, sizeof *fitter->leaves);
+    for (size_t l = 0; fitter->leaves && l < count + fitter->probes; l++) {
+        const kpca_part *part = &fitter->partition.parts[l < count ? l : probed(fitter, l - count)];
+        fitter->leaves[l] = kpca_leaf_new(arena, &fitter->points, part);
+        largest = kpca_max(largest, part->count);
     }
     const double workers = (double)kpca_min(runtime->threads, count);
     fitter->at_once =
@@ -89,7 +96,6 @@ static kpca_status plan_leaves(kpca_arena *arena, leaf_fitter *fitter, const kpc
     fitter->squares = kpca_arena_matrix(arena, largest * largest, fitter->at_once);
     fitter->rhos = kpca_arena_doubles(arena, request->sample.y.cols);
     fitter->pending = kpca_arena_indices(arena, count);
-    fitter->probes = kpca_min(count, count > 4 * (size_t)MOST_PROBES ? MOST_PROBES : 2);
     return kpca_arena_status(arena, err);
 }
 
@@ -137,7 +143,8 @@ static double rho_at(const leaf_fitter *fitter, size_t step)
     return fitter->request->rho * pow(10, ((double)step - FARTHEST_STEP) / 2);
 }
 
-/* Fills in each target's error at one step, unless that is known. */
+/* Fills in each target's error at one step, unless that is known. The starting rho goes to the
+ * real leaves, since it is usually kept. */
 static kpca_status probe(leaf_fitter *fitter, const kpca_matrix *errors, size_t step,
                          const kpca_runtime *runtime, kpca_error *err)
 {
@@ -148,7 +155,8 @@ static kpca_status probe(leaf_fitter *fitter, const kpca_matrix *errors, size_t 
     const size_t columns = fitter->request->sample.y.cols;
     kpca_set_constant(fitter->rhos, columns, rho_at(fitter, step));
     for (size_t k = 0; k < fitter->probes; k++) {
-        fitter->pending[k] = (2 * k + 1) * fitter->partition.count / (2 * fitter->probes);
+        fitter->pending[k] =
+            step == FARTHEST_STEP ? probed(fitter, k) : fitter->partition.count + k;
     }
     const kpca_status status =
         kpca_parallel_dynamic(runtime, fitter->at_once, fitter->probes, solve_leaf, fitter, err);
@@ -256,14 +264,21 @@ static kpca_status collect_leaves(kpca_leaves *leaves, leaf_fitter *fitter, kpca
 static kpca_status solve_all(leaf_fitter *fitter, const kpca_matrix *rho,
                              const kpca_runtime *runtime, kpca_error *err)
 {
-    for (size_t c = 0; c < fitter->request->sample.y.cols; c++) {
-        fitter->rhos[c] = rho->data[c / kpca_target_width(fitter->request->targets)];
+    const kpca_leaf_request *request = fitter->request;
+    bool probes_hold = !request->given;
+    for (size_t c = 0; c < request->sample.y.cols; c++) {
+        fitter->rhos[c] = rho->data[c / kpca_target_width(request->targets)];
+        probes_hold = probes_hold && fitter->rhos[c] == request->rho;
     }
-    for (size_t l = 0; l < fitter->partition.count; l++) {
-        fitter->pending[l] = l;
+    size_t count = 0;
+    for (size_t l = 0, k = 0; l < fitter->partition.count; l++) {
+        if (probes_hold && l == probed(fitter, k)) {
+            k++;
+        } else {
+            fitter->pending[count++] = l;
+        }
     }
-    return kpca_parallel_dynamic(runtime, fitter->at_once, fitter->partition.count, solve_leaf,
-                                 fitter, err);
+    return kpca_parallel_dynamic(runtime, fitter->at_once, count, solve_leaf, fitter, err);
 }
 
 kpca_status kpca_fit_leaves(kpca_leaf_fit *fit, const kpca_leaf_request *request,

@@ -9,18 +9,17 @@
 #include "select/cholesky.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     const kpca_leaf *leaf;
-    const double *inverse;
-    double rho;
-    size_t *point_of; /* For each of the leaf's rows, its point's place in the part, */
-    size_t *row_of;   /* and its row in the sample. */
+    const size_t *point_of, *row_of;
+    const kpca_leaf_inverse *inverse;
 
     const size_t *members; /* The leaf's rows in the group at hand. */
     size_t cells;
     size_t *cell_starts; /* Among the members. */
-    double *system, *means, *sums;
+    double *panel, *system, *means, *sums;
 } group_solver;
 
 static size_t point_of_cell(const group_solver *solver, size_t cell)
@@ -50,20 +49,37 @@ static void find_cells(group_solver *solver, const size_t *members, size_t count
     solver->cell_starts[solver->cells] = count;
 }
 
+static size_t place_of_cell(const group_solver *solver, size_t cell)
+{
+    return solver->inverse->places[point_of_cell(solver, cell)];
+}
+
+/* The cells' places ascend, and M is zero above its diagonal. */
 static bool factor_cells(const group_solver *solver)
 {
     const size_t n = solver->leaf->part->count;
-    for (size_t b = 0; b < solver->cells; b++) {
-        const size_t l = point_of_cell(solver, b);
-        double *column = solver->system + b * solver->cells;
-        for (size_t a = b; a < solver->cells; a++) {
-            const size_t k = point_of_cell(solver, a);
-            column[a] = solver->rho * solver->inverse[k + l * n] /
-                        (point_size(solver, k) * point_size(solver, l));
-        }
-        column[b] += 1 / cell_size(solver, b) - 1 / point_size(solver, l);
+    const size_t cells = solver->cells;
+    const size_t top = place_of_cell(solver, 0);
+    const size_t height = n - top;
+    for (size_t a = 0; a < cells; a++) {
+        const size_t j = place_of_cell(solver, a);
+        double *column = solver->panel + a * height;
+        kpca_set_constant(column, j - top, 0);
+        memcpy(column + j - top, solver->leaf->square + j + j * n, (n - j) * sizeof *column);
     }
-    return kpca_cholesky(solver->system, solver->cells);
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, (int)cells, (int)height, 1, solver->panel,
+                (int)height, 0, solver->system, (int)cells);
+    const double *ones = solver->inverse->ones;
+    for (size_t b = 0; b < cells; b++) {
+        const double m = point_size(solver, point_of_cell(solver, b));
+        double *column = solver->system + b * cells;
+        for (size_t a = b; a < cells; a++) {
+            column[a] -= ones[place_of_cell(solver, a)] * ones[place_of_cell(solver, b)];
+            column[a] *= solver->inverse->rho / (m * point_size(solver, point_of_cell(solver, a)));
+        }
+        column[b] += 1 / cell_size(solver, b) - 1 / m;
+    }
+    return kpca_cholesky(solver->system, cells);
 }
 
 static void predict_cells(const group_solver *solver, size_t column, const double *point_means,
@@ -73,14 +89,14 @@ static void predict_cells(const group_solver *solver, size_t column, const doubl
     const double *y = kpca_view_column(leaf->points->sample.y, column);
     for (size_t a = 0; a < solver->cells; a++) {
         const size_t k = point_of_cell(solver, a);
+        const double point_mean = point_means[place_of_cell(solver, a)];
         double excess = 0;
         for (size_t i = solver->cell_starts[a]; i < solver->cell_starts[a + 1]; i++) {
-            excess +=
-                (y[solver->row_of[solver->members[i]]] - point_means[k]) / cell_size(solver, a);
+            excess += (y[solver->row_of[solver->members[i]]] - point_mean) / cell_size(solver, a);
         }
-        solver->means[a] = point_means[k] + excess;
-        solver->sums[a] =
-            excess + solver->rho * kpca_column(&leaf->weights, column)[k] / point_size(solver, k);
+        solver->means[a] = point_mean + excess;
+        solver->sums[a] = excess + solver->inverse->rho * kpca_column(&leaf->weights, column)[k] /
+                                       point_size(solver, k);
     }
     if (solvable) {
         const size_t cells = solver->cells;
@@ -96,37 +112,73 @@ static void predict_cells(const group_solver *solver, size_t column, const doubl
     }
 }
 
-void kpca_leaf_leave_groups_out(kpca_arena *arena, const kpca_leaf *leaf, const double *inverse,
-                                double rho, kpca_row_list columns, kpca_view means)
+/* Drops the groups that lie wholly in the overlap. */
+static void keep_weighted(kpca_leaf_groups *found, const kpca_part *part)
+{
+    kpca_grouping *groups = &found->groups;
+    size_t kept = 0;
+    for (size_t g = 0, start = 0; g < groups->count; g++) {
+        const size_t end = groups->starts[g + 1];
+        size_t i = start;
+        while (i < end && part->weights[found->point_of[groups->rows[i]]] == 0) {
+            i++;
+        }
+        if (i < end) {
+            memmove(groups->rows + groups->starts[kept], groups->rows + start,
+                    (end - start) * sizeof *groups->rows);
+            groups->starts[kept + 1] = groups->starts[kept] + end - start;
+            kept++;
+        }
+        start = end;
+    }
+    groups->count = kept;
+}
+
+kpca_leaf_groups kpca_find_leaf_groups(kpca_arena *arena, const kpca_leaf *leaf)
 {
     const kpca_points *points = leaf->points;
-    const size_t n = leaf->part->count;
     const size_t rows = leaf->predictions[KPCA_LEAF_FITTED].rows;
-    group_solver solver = {.leaf = leaf,
-                           .inverse = inverse,
-                           .rho = rho,
-                           .point_of = kpca_arena_indices(arena, rows),
-                           .row_of = kpca_arena_indices(arena, rows),
-                           .cell_starts = kpca_arena_indices(arena, n + 1),
-                           .means = kpca_arena_doubles(arena, n),
-                           .sums = kpca_arena_doubles(arena, n)};
+    kpca_leaf_groups found = {.point_of = kpca_arena_indices(arena, rows),
+                              .row_of = kpca_arena_indices(arena, rows)};
     size_t *labels = kpca_arena_indices(arena, rows);
-    for (size_t k = 0, at = 0; !arena->failed && k < n; k++) {
+    if (arena->failed) {
+        return found;
+    }
+    for (size_t k = 0, at = 0; k < leaf->part->count; k++) {
         const size_t point = leaf->part->rows[k];
         for (size_t i = points->rows.starts[point]; i < points->rows.starts[point + 1]; i++) {
-            solver.point_of[at] = k;
-            solver.row_of[at] = points->rows.rows[i];
+            found.point_of[at] = k;
+            found.row_of[at] = points->rows.rows[i];
             labels[at++] = points->sample.groups[points->rows.rows[i]];
         }
     }
-    const kpca_grouping groups = kpca_group_rows(arena, labels, rows);
-    const size_t most_cells = kpca_min(groups.largest, n);
-    solver.system = kpca_arena_doubles(arena, most_cells * most_cells);
-    for (size_t g = 0; !arena->failed && g < groups.count; g++) {
-        find_cells(&solver, groups.rows + groups.starts[g], kpca_group_size(&groups, g));
-        const bool solvable = groups.count > 1 && factor_cells(&solver);
-        for (size_t c = 0; c < columns.count; c++) {
-            predict_cells(&solver, columns.rows[c], kpca_view_column(means, c), solvable);
+    found.groups = kpca_group_rows(arena, labels, rows);
+    keep_weighted(&found, leaf->part);
+    return found;
+}
+
+void kpca_leave_leaf_groups_out(kpca_arena *arena, const kpca_leaf *leaf,
+                                const kpca_leaf_groups *groups, const kpca_leaf_inverse *inverse)
+{
+    const kpca_grouping *grouping = &groups->groups;
+    const size_t most_cells = kpca_min(grouping->largest, leaf->part->count);
+    group_solver solver = {.leaf = leaf,
+                           .point_of = groups->point_of,
+                           .row_of = groups->row_of,
+                           .inverse = inverse,
+                           .cell_starts = kpca_arena_indices(arena, most_cells + 1),
+                           .panel = kpca_arena_doubles(arena, leaf->part->count * most_cells),
+                           .system = kpca_arena_doubles(arena, most_cells * most_cells),
+                           .means = kpca_arena_doubles(arena, most_cells),
+                           .sums = kpca_arena_doubles(arena, most_cells)};
+    for (size_t g = 0; !arena->failed && g < grouping->count; g++) {
+        const size_t size = kpca_group_size(grouping, g);
+        find_cells(&solver, grouping->rows + grouping->starts[g], size);
+        const bool solvable =
+            size < leaf->predictions[KPCA_LEAF_FITTED].rows && factor_cells(&solver);
+        for (size_t c = 0; c < inverse->columns.count; c++) {
+            predict_cells(&solver, inverse->columns.rows[c], kpca_view_column(inverse->means, c),
+                          solvable);
         }
     }
 }

@@ -12,7 +12,8 @@ enum {
 typedef struct {
     const kpca_leaf *leaf;
     size_t n;
-    size_t *order;  /* The part's points, with those that need no predictions first. */
+    kpca_leaf_groups groups;
+    size_t *places; /* Of the part's points: those that are not to be left out come first. */
     size_t passive; /* How many those are. */
     kpca_matrix x;  /* In that order, as are the rest. */
     double *counts;
@@ -42,20 +43,32 @@ kpca_leaf kpca_leaf_new(kpca_arena *arena, const kpca_points *points, const kpca
     return leaf;
 }
 
-static void gather_points(leaf_system *system)
+static void place_points(leaf_system *system)
+{
+    size_t *active = system->places;
+    const kpca_grouping *groups = &system->groups.groups;
+    for (size_t i = 0; groups->count > 0 && i < groups->starts[groups->count]; i++) {
+        active[system->groups.point_of[groups->rows[i]]] = 1;
+    }
+    for (size_t k = 0; k < system->n; k++) {
+        active[k] = active[k] || system->leaf->part->weights[k] > 0;
+        system->passive += !active[k];
+    }
+    size_t next[2] = {0, system->passive};
+    for (size_t k = 0; k < system->n; k++) {
+        system->places[k] = next[active[k]]++;
+    }
+}
+
+static void gather_points(const leaf_system *system)
 {
     const kpca_points *points = system->leaf->points;
     const kpca_part *part = system->leaf->part;
-    for (size_t k = 0; !points->sample.groups && k < part->count; k++) {
-        system->passive += part->weights[k] == 0;
-    }
-    size_t next[2] = {0, system->passive};
     for (size_t k = 0; k < part->count; k++) {
-        const size_t j = next[points->sample.groups || part->weights[k] != 0]++;
+        const size_t j = system->places[k];
         const size_t point = part->rows[k];
         const size_t *rows = points->rows.rows + points->rows.starts[point];
         const size_t count = kpca_group_size(&points->rows, point);
-        system->order[j] = k;
         system->counts[j] = (double)count;
         kpca_view_copy_to(kpca_view_rows(points->x, point, 1), system->x.data + j, system->n);
         for (size_t c = 0; c < system->columns.count; c++) {
@@ -107,24 +120,18 @@ static void solve_weights(const leaf_system *system)
     kpca_solve_lower(leaf->square, system->n, CblasTrans, ones, system->solved.cols, system->n);
     for (size_t c = 0; c < centered.cols; c++) {
         double *weights = kpca_column(&leaf->weights, system->columns.rows[c]);
-        for (size_t j = 0; j < system->n; j++) {
-            weights[system->order[j]] = kpca_column(&centered, c)[j];
+        for (size_t k = 0; k < system->n; k++) {
+            weights[k] = kpca_column(&centered, c)[system->places[k]];
         }
     }
 }
 
-/* A trailing block of C^-1 needs only the same block of L. Groups need the whole of P. */
+/* A trailing block of C^-1 needs only the same block of L. */
 static void invert(const leaf_system *system)
 {
     const size_t n = system->n;
     double *square = system->leaf->square;
     const double *ones = system->solved.data;
-    if (system->leaf->points->sample.groups) {
-        kpca_invert_from_factor(square, n);
-        cblas_dsyr(CblasColMajor, CblasLower, (int)n, -1, ones, 1, square, (int)n);
-        cblas_dcopy((int)n, square, (int)n + 1, system->diagonal, 1);
-        return;
-    }
     kpca_invert_lower(square + system->passive * (n + 1), n - system->passive, n);
     for (size_t j = system->passive; j < n; j++) {
         const double *column = square + j + j * n;
@@ -143,10 +150,11 @@ static void predict_rows(const leaf_system *system, size_t c)
     double *fitted = kpca_column(&leaf->predictions[KPCA_LEAF_FITTED], column);
     double *left_out = kpca_column(&leaf->predictions[KPCA_LEAF_LEFT_OUT], column);
     const bool alone = leaf->predictions[KPCA_LEAF_FITTED].rows == 1;
-    for (size_t k = 0, j = system->passive, at = 0; j < system->n; k++) {
+    for (size_t k = 0, at = 0; k < system->n; k++) {
+        const size_t j = system->places[k];
         const size_t point = leaf->part->rows[k];
         const size_t count = kpca_group_size(rows, point);
-        if (system->order[j] == k) {
+        if (j >= system->passive) {
             const double m = system->counts[j];
             const double mean = kpca_column(&system->means, c)[j];
             const double miss = system->rho * kpca_column(&system->solved, 1 + c)[j] / m;
@@ -156,7 +164,6 @@ static void predict_rows(const leaf_system *system, size_t c)
                 fitted[at + i] = mean - miss;
                 left_out[at + i] = alone ? NAN : value - (value - mean + miss) / one_minus_leverage;
             }
-            j++;
         }
         at += count;
     }
@@ -174,7 +181,7 @@ kpca_status kpca_leaf_solve(const kpca_leaf *leaf, const double *rhos, double rh
     }
     leaf_system system = {.leaf = leaf,
                           .n = n,
-                          .order = kpca_arena_indices(&arena, n),
+                          .places = kpca_arena_indices(&arena, n),
                           .x = kpca_arena_matrix(&arena, n, leaf->points->x.cols),
                           .counts = kpca_arena_doubles(&arena, n),
                           .columns = {columns, count},
@@ -182,8 +189,12 @@ kpca_status kpca_leaf_solve(const kpca_leaf *leaf, const double *rhos, double rh
                           .solved = kpca_arena_matrix(&arena, n, 1 + count),
                           .diagonal = kpca_arena_doubles(&arena, n),
                           .rho = rho};
+    if (leaf->points->sample.groups) {
+        system.groups = kpca_find_leaf_groups(&arena, leaf);
+    }
     kpca_status status = kpca_arena_status(&arena, err);
     if (status == KPCA_OK) {
+        place_points(&system);
         gather_points(&system);
     }
     for (int raises = 0; status == KPCA_OK && !factor(&system); raises++) {
@@ -199,10 +210,9 @@ kpca_status kpca_leaf_solve(const kpca_leaf *leaf, const double *rhos, double rh
         for (size_t c = 0; c < count; c++) {
             predict_rows(&system, c);
         }
-        if (leaf->points->sample.groups) {
-            kpca_leaf_leave_groups_out(&arena, leaf, leaf->square, system.rho, system.columns,
-                                       kpca_view_of(&system.means));
-        }
+        const kpca_leaf_inverse inverse = {system.places, system.solved.data, system.rho,
+                                           system.columns, kpca_view_of(&system.means)};
+        kpca_leave_leaf_groups_out(&arena, leaf, &system.groups, &inverse);
         status = kpca_arena_status(&arena, err);
     }
     kpca_arena_free(&arena);

@@ -42,11 +42,27 @@ kpca_leaf kpca_leaf_new(kpca_arena *arena, const kpca_points *points, const kpca
  * in the part get no predictions. Where rho is too small for Cholesky, it is raised. */
 kpca_status kpca_leaf_solve(const kpca_leaf *leaf, const double *rhos, double rho, kpca_error *err);
 
-/* ---- For leaf_groups.c. ---- */
+/* ---- Groups (leaf_groups.c). ---- */
 
-/* With the points in the part's order, `inverse` is the lower triangle of P (see likelihood.h),
- * `means` has their means of these columns of y, and the leaf has its weights. */
-void kpca_leaf_leave_groups_out(kpca_arena *arena, const kpca_leaf *leaf, const double *inverse,
-                                double rho, kpca_row_list columns, kpca_view means);
+typedef struct {
+    size_t *point_of;     /* For each of the leaf's rows, its point's place in the part, */
+    size_t *row_of;       /* and its row in the sample. */
+    kpca_grouping groups; /* Those that have a row with weight in the part. */
+} kpca_leaf_groups;
+
+kpca_leaf_groups kpca_find_leaf_groups(kpca_arena *arena, const kpca_leaf *leaf);
+
+/* What a solved leaf knows of P (see likelihood.h), which is M^T M - ones ones^T for M = L^-1. The
+ * leaf's square holds M's columns for the groups' points. */
+typedef struct {
+    const size_t *places; /* For each of the part's points, its row in M and in the rest. */
+    const double *ones;
+    double rho;
+    kpca_row_list columns; /* Of y, */
+    kpca_view means;       /* and the points' means of them. */
+} kpca_leaf_inverse;
+
+void kpca_leave_leaf_groups_out(kpca_arena *arena, const kpca_leaf *leaf,
+                                const kpca_leaf_groups *groups, const kpca_leaf_inverse *inverse);
 
 #endif

@@ -220,6 +220,24 @@ static void each_target_walks_to_its_own_rho(void **state)
     kpca_arena_free(&arena);
 }
 
+static void the_leaves_that_were_probed_serve_if_rho_stays(void **state)
+{
+    (void)state;
+    kpca_arena arena = {0};
+    kpca_leaf_request request = make_request(&arena, 1000, false);
+    request.sample.y.cols = request.targets.count = 1;
+    request.given = NULL;
+    request.rho = 10;
+    kpca_leaf_fit walked = fit(&request);
+    request.rho = walked.rho.data[0];
+    kpca_leaf_fit stayed = fit(&request);
+    assert_true(request.rho < 10 && stayed.rho.data[0] == request.rho);
+    assert_close(rms_difference(walked.left_out.data, stayed.left_out.data, 1000), 0, 1e-12);
+    kpca_leaf_fit_free(&walked);
+    kpca_leaf_fit_free(&stayed);
+    kpca_arena_free(&arena);
+}
+
 static void a_rho_too_small_to_factor_is_raised_and_a_lone_group_has_no_prediction(void **state)
 {
     (void)state;
@@ -309,6 +327,7 @@ int main(void)
         cmocka_unit_test(two_leaves_equal_blended_refits),
         cmocka_unit_test(predictions_are_continuous_across_leaves),
         cmocka_unit_test(each_target_walks_to_its_own_rho),
+        cmocka_unit_test(the_leaves_that_were_probed_serve_if_rho_stays),
         cmocka_unit_test(a_rho_too_small_to_factor_is_raised_and_a_lone_group_has_no_prediction),
         cmocka_unit_test(parts_are_even_and_linear_in_the_rows_even_if_all_tie),
         cmocka_unit_test(one_hot_inputs_do_not_break_the_split),
