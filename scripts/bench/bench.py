@@ -12,6 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import best_speed
 import filter_speed
 import pandas as pd
 import solver_speed
@@ -20,10 +21,19 @@ from product import Product, RunError, run_program
 from stopwatch import MOST_RUNS, SECONDS_TO_REPEAT, Run, Stopwatch
 from workloads import TIMES, WORKLOADS, Comparison, numpy_experiment, our_experiment
 
-ROWS = [*WORKLOADS, *solver_speed.WORKLOADS, "filter", "scaling"]
+ROWS = [*WORKLOADS, *solver_speed.WORKLOADS, *best_speed.ROWS, "filter", "scaling"]
 DENSE_SIZES = (100, 250, 500, 1000, 2000, 4000)
 LARGE_SIZES = (10_000, 30_000, 100_000, 1_000_000)
-PEER_PACKAGES = ("python", "numpy", "scipy", "scikit-learn", "pandas", "libopenblas", "r-kernlab")
+PEER_PACKAGES = (
+    "python",
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "pandas",
+    "libopenblas",
+    "r-kernlab",
+    "catboost",
+)
 
 
 def measure_scaling(watch: Stopwatch, out: Path) -> None:
@@ -125,6 +135,8 @@ def main() -> int:
             try:
                 if row == "scaling":
                     measure_scaling(watch, out)
+                elif row in best_speed.ROWS:
+                    comparisons.extend(best_speed.ROWS[row](watch))
                 elif row == "filter":
                     table, filter_checks = filter_speed.measure(
                         arguments.library.resolve(), arguments.data, arguments.prototype

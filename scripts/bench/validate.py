@@ -8,6 +8,7 @@ from pathlib import Path
 
 import accuracy
 import any_target
+import best_accuracy
 import filtering
 import honesty
 import intervals
@@ -24,6 +25,10 @@ PARTS = {
     "digits": any_target.digits,
     "scores": any_target.scores,
     "denoise": any_target.denoise,
+    "best": best_accuracy.regression,
+    "best-mcycle": best_accuracy.mcycle,
+    "best-classes": best_accuracy.classes,
+    "best-million": best_accuracy.million_rows,
     "intervals": intervals.intervals,
     "named-filters": filtering.named,
     "streams": filtering.accuracy,

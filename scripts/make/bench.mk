@@ -9,7 +9,7 @@ KERNEL_BLOCKS := $(BUILD)/tests/bench/kernel_blocks
 ROWS_OPTION = $(if $(ROWS),--rows $(ROWS))
 
 .PHONY: validate bench
-validate: $(PROGRAM) peers-python
+validate: $(PROGRAM) peers-boosting
 	@[ -d "$(DATA)" ] || { echo "Set DATA to the folder of public tables." >&2; exit 1; }
 	$(PYTHON) scripts/bench/validate.py $(PROGRAM) "$(DATA)" $(ROWS_OPTION)
 
@@ -31,4 +31,5 @@ peers-%: FORCE
 	@$(if $(filter file,$(origin PEERS)),$(PACKAGES) environment $(PEERS) $*)
 
 # Two installs in one environment must not run at once.
-peers-r: peers-python
+peers-boosting: peers-python
+peers-r: peers-boosting
