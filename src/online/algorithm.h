@@ -3,9 +3,9 @@
 #ifndef KPCA_ONLINE_ALGORITHM_H
 #define KPCA_ONLINE_ALGORITHM_H
 
+#include "base/arena.h"
 #include "kpca/filter.h"
 #include "online/archive.h"
-#include "online/heap.h"
 
 typedef struct {
     const kpca_filter_options *options; /* Checked and complete; they outlive the state. */
@@ -21,7 +21,7 @@ typedef struct {
 
     /* Returns the state, which is of no use if the arena has failed. Sets *work_size to the number
      * of doubles that predict and learn need. */
-    void *(*create)(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size);
+    void *(*create)(kpca_arena *arena, kpca_filter_shape shape, size_t *work_size);
 
     /* Leaves in `work` what learn can use again. */
     double (*predict)(const void *state, const double *x, double *work);

@@ -1,8 +1,8 @@
 #include "online/atoms.h"
 
-kpca_atoms kpca_atoms_new(kpca_heap *arena, size_t capacity, size_t inputs)
+kpca_atoms kpca_atoms_new(kpca_arena *arena, size_t capacity, size_t inputs)
 {
-    return (kpca_atoms){.atoms = kpca_heap_doubles(arena, capacity * inputs),
+    return (kpca_atoms){.atoms = kpca_arena_doubles(arena, capacity * inputs),
                         .capacity = capacity,
                         .inputs = inputs,
                         .path = kpca_vector_path_in_use()};

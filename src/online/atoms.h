@@ -11,7 +11,7 @@ typedef struct {
     const kpca_vector_path *path;
 } kpca_atoms;
 
-kpca_atoms kpca_atoms_new(kpca_heap *arena, size_t capacity, size_t inputs);
+kpca_atoms kpca_atoms_new(kpca_arena *arena, size_t capacity, size_t inputs);
 
 static inline kpca_view kpca_atoms_view(const kpca_atoms *dictionary)
 {

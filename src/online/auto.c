@@ -40,20 +40,20 @@ static step_work divide_work(const kpca_auto *self, double *work)
     return parts;
 }
 
-static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
+static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_size)
 {
     const size_t inputs = shape.inputs;
     const size_t atoms = shape.options->atoms;
     *work_size = KPCA_EXPERTS + 1 + KPCA_LOCAL_FITS + 4 * vector_size(shape) +
                  kpca_neighbours_work_size(inputs);
-    kpca_auto *self = kpca_heap_alloc(arena, 1, sizeof *self);
+    kpca_auto *self = kpca_arena_alloc(arena, 1, sizeof *self);
     if (!self) {
         return NULL;
     }
     self->shape = shape;
     self->window = kpca_window_new(arena, shape);
-    self->low = kpca_heap_doubles(arena, inputs + 1);
-    self->high = kpca_heap_doubles(arena, inputs + 1);
+    self->low = kpca_arena_doubles(arena, inputs + 1);
+    self->high = kpca_arena_doubles(arena, inputs + 1);
     for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
         self->linear[f] = kpca_linear_new(arena, inputs, linear_memories[f]);
     }

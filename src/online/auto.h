@@ -63,7 +63,7 @@ typedef struct {
     kpca_auto_workspace workspace;
 } kpca_auto;
 
-kpca_auto_workspace kpca_auto_workspace_new(kpca_heap *arena, kpca_filter_shape shape);
+kpca_auto_workspace kpca_auto_workspace_new(kpca_arena *arena, kpca_filter_shape shape);
 
 /* The algorithm's `rebuild`. */
 kpca_status kpca_auto_rebuild(void *state, kpca_error *err);

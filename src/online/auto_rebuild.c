@@ -18,7 +18,7 @@ static const size_t lag_counts[] = {2, 4, 8, 12, 16};
 /* Below this mean share in the mix, the short filter is rebuilt ever more rarely. */
 static const double useful_share = 0.1;
 
-kpca_auto_workspace kpca_auto_workspace_new(kpca_heap *arena, kpca_filter_shape shape)
+kpca_auto_workspace kpca_auto_workspace_new(kpca_arena *arena, kpca_filter_shape shape)
 {
     const size_t atoms = shape.options->atoms;
     const size_t columns = shape.inputs + 1;
@@ -26,10 +26,10 @@ kpca_auto_workspace kpca_auto_workspace_new(kpca_heap *arena, kpca_filter_shape 
     space.search = kpca_metric_search_new(arena, KPCA_WINDOW_ROWS, atoms, shape.inputs);
     space.best = kpca_metric_fit_new(arena, atoms, shape.inputs);
     space.rival = kpca_metric_fit_new(arena, atoms, shape.inputs);
-    space.units.shift = kpca_heap_doubles(arena, columns);
-    space.units.scale = kpca_heap_doubles(arena, columns);
-    space.sample = kpca_heap_doubles(arena, KPCA_WINDOW_ROWS * columns);
-    space.thinned = kpca_heap_doubles(arena, KPCA_AUTO_SEARCH_ROWS * columns);
+    space.units.shift = kpca_arena_doubles(arena, columns);
+    space.units.scale = kpca_arena_doubles(arena, columns);
+    space.sample = kpca_arena_doubles(arena, KPCA_WINDOW_ROWS * columns);
+    space.thinned = kpca_arena_doubles(arena, KPCA_AUTO_SEARCH_ROWS * columns);
     return space;
 }
 

@@ -5,7 +5,7 @@ enum {
     ROWS_PER_INPUT = 4
 };
 
-kpca_running_baselines kpca_running_baselines_new(kpca_heap *arena, size_t inputs)
+kpca_running_baselines kpca_running_baselines_new(kpca_arena *arena, size_t inputs)
 {
     return (kpca_running_baselines){.linear = kpca_linear_new(arena, inputs, MEMORY)};
 }

@@ -11,7 +11,7 @@ typedef struct {
     double previous;  /* The last target. */
 } kpca_running_baselines;
 
-kpca_running_baselines kpca_running_baselines_new(kpca_heap *arena, size_t inputs);
+kpca_running_baselines kpca_running_baselines_new(kpca_arena *arena, size_t inputs);
 
 /* The doubles of `work` that the next two functions need. */
 static inline size_t kpca_running_baselines_work_size(size_t inputs)

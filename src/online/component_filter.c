@@ -8,17 +8,17 @@
 /* The ridge would shrink a component to nothing if its eigenvalue is below this share of it. */
 static const double negligible = 0.01;
 
-kpca_component_filter kpca_component_filter_new(kpca_heap *arena, size_t atoms, size_t inputs,
+kpca_component_filter kpca_component_filter_new(kpca_arena *arena, size_t atoms, size_t inputs,
                                                 double memory)
 {
     const size_t columns = atoms + inputs;
     kpca_component_filter self = {.inputs = inputs};
-    self.units.shift = kpca_heap_doubles(arena, inputs + 1);
-    self.units.scale = kpca_heap_doubles(arena, inputs + 1);
-    self.metric.matrix = kpca_heap_doubles(arena, inputs * inputs);
+    self.units.shift = kpca_arena_doubles(arena, inputs + 1);
+    self.units.scale = kpca_arena_doubles(arena, inputs + 1);
+    self.metric.matrix = kpca_arena_doubles(arena, inputs * inputs);
     self.atoms = kpca_atoms_new(arena, atoms, inputs);
     self.directions = kpca_padded_matrix_new(arena, columns, columns);
-    self.means = kpca_heap_doubles(arena, columns);
+    self.means = kpca_arena_doubles(arena, columns);
     self.rls = kpca_rls_new(arena, columns + 1, memory);
     self.rls.length = 1;
     self.atoms.inputs = 0;

@@ -18,7 +18,7 @@ typedef struct {
     kpca_rls rls;
 } kpca_component_filter;
 
-kpca_component_filter kpca_component_filter_new(kpca_heap *arena, size_t atoms, size_t inputs,
+kpca_component_filter kpca_component_filter_new(kpca_arena *arena, size_t atoms, size_t inputs,
                                                 double memory);
 
 /* Takes over a fit to n rows that were standardized by `units`, and spoils the fit. */

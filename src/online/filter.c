@@ -5,18 +5,18 @@
 
 #include <string.h>
 
-kpca_filter_work kpca_filter_work_new(kpca_heap *arena, const kpca_filter *filter)
+kpca_filter_work kpca_filter_work_new(kpca_arena *arena, const kpca_filter *filter)
 {
     kpca_filter_work work;
-    work.x = kpca_heap_doubles(arena, filter->width);
-    work.algorithm = kpca_heap_doubles(arena, filter->work_size);
-    work.baselines = kpca_heap_doubles(arena, kpca_running_baselines_work_size(filter->width));
+    work.x = kpca_arena_doubles(arena, filter->width);
+    work.algorithm = kpca_arena_doubles(arena, filter->work_size);
+    work.baselines = kpca_arena_doubles(arena, kpca_running_baselines_work_size(filter->width));
     return work;
 }
 
 static void allocate(kpca_filter *filter, size_t inputs)
 {
-    kpca_heap *arena = &filter->arena;
+    kpca_arena *arena = &filter->arena;
     const size_t horizon = filter->options.horizon;
     filter->algorithm = kpca_online_algorithm_of(filter->options.algorithm);
     filter->series = inputs == 0;
@@ -26,13 +26,13 @@ static void allocate(kpca_filter *filter, size_t inputs)
     filter->state = filter->algorithm->create(arena, shape, &filter->work_size);
     filter->work = kpca_filter_work_new(arena, filter);
     filter->forecast_work = kpca_filter_work_new(arena, filter);
-    filter->lags = kpca_heap_doubles(arena, filter->options.lags);
-    filter->input_means = kpca_heap_doubles(arena, inputs);
-    filter->inputs_seen = kpca_heap_doubles(arena, inputs);
-    filter->forecasts = kpca_heap_doubles(arena, horizon * horizon);
-    filter->half_widths = kpca_heap_doubles(arena, horizon * horizon);
-    filter->linear_forecasts = kpca_heap_doubles(arena, horizon);
-    filter->previous_targets = kpca_heap_doubles(arena, horizon);
+    filter->lags = kpca_arena_doubles(arena, filter->options.lags);
+    filter->input_means = kpca_arena_doubles(arena, inputs);
+    filter->inputs_seen = kpca_arena_doubles(arena, inputs);
+    filter->forecasts = kpca_arena_doubles(arena, horizon * horizon);
+    filter->half_widths = kpca_arena_doubles(arena, horizon * horizon);
+    filter->linear_forecasts = kpca_arena_doubles(arena, horizon);
+    filter->previous_targets = kpca_arena_doubles(arena, horizon);
     filter->intervals = kpca_running_interval_new(arena, filter->options.interval, horizon);
     filter->baselines = kpca_running_baselines_new(arena, filter->width);
 }
@@ -70,7 +70,7 @@ kpca_status kpca_filter_create(size_t inputs, const kpca_filter_options *options
 void kpca_filter_free(kpca_filter *filter)
 {
     if (filter) {
-        kpca_heap_free(&filter->arena);
+        kpca_arena_free(&filter->arena);
         free(filter->metadata);
         free(filter);
     }

@@ -20,7 +20,7 @@ static double normal_half_width(double level)
     return high;
 }
 
-kpca_running_interval kpca_running_interval_new(kpca_heap *arena, double level, size_t horizon)
+kpca_running_interval kpca_running_interval_new(kpca_arena *arena, double level, size_t horizon)
 {
     /* The mean absolute value of N(0, 1) is sqrt(2 / pi). The gain, 0.05 at the level 0.9, grows
      * as misses get rarer, so that the multiple moves about as fast at any level. */
@@ -28,9 +28,9 @@ kpca_running_interval kpca_running_interval_new(kpca_heap *arena, double level, 
                                        .level = level,
                                        .normal_multiple = normal_half_width(level) * sqrt(M_PI / 2),
                                        .gain = fmin(0.015 / sqrt(level * (1 - level)), 0.5)};
-    intervals.errors_seen = kpca_heap_doubles(arena, horizon);
-    intervals.mean_error = kpca_heap_doubles(arena, horizon);
-    intervals.log_correction = kpca_heap_doubles(arena, horizon);
+    intervals.errors_seen = kpca_arena_doubles(arena, horizon);
+    intervals.mean_error = kpca_arena_doubles(arena, horizon);
+    intervals.log_correction = kpca_arena_doubles(arena, horizon);
     return intervals;
 }
 

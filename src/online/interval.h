@@ -5,8 +5,8 @@
 #ifndef KPCA_ONLINE_INTERVAL_H
 #define KPCA_ONLINE_INTERVAL_H
 
+#include "base/arena.h"
 #include "online/archive.h"
-#include "online/heap.h"
 
 /* One interval for each distance ahead; index 0 is one row ahead. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     double *log_correction; /* The multiple is normal_multiple * exp(log_correction). */
 } kpca_running_interval;
 
-kpca_running_interval kpca_running_interval_new(kpca_heap *arena, double level, size_t horizon);
+kpca_running_interval kpca_running_interval_new(kpca_arena *arena, double level, size_t horizon);
 
 /* Negative until enough errors have been seen. */
 double kpca_running_interval_half_width(const kpca_running_interval *intervals, size_t ahead,

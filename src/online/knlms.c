@@ -17,16 +17,16 @@ typedef struct {
     double *coefficients; /* A column for each width, with room for every atom. */
 } knlms;
 
-static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
+static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_size)
 {
     const size_t widths = kpca_filter_widths(shape.options);
     *work_size = shape.options->atoms * widths;
-    knlms *self = kpca_heap_alloc(arena, 1, sizeof *self);
+    knlms *self = kpca_arena_alloc(arena, 1, sizeof *self);
     if (self) {
         self->dictionary = kpca_atoms_new(arena, shape.options->atoms, shape.inputs);
         self->options = shape.options;
         self->widths = widths;
-        self->coefficients = kpca_heap_doubles(arena, *work_size);
+        self->coefficients = kpca_arena_doubles(arena, *work_size);
     }
     return self;
 }

@@ -20,15 +20,15 @@ typedef struct {
 } krls;
 
 /* The work holds k and then q, with room for every atom in each. */
-static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
+static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_size)
 {
     const size_t atoms = shape.options->atoms;
-    krls *self = kpca_heap_alloc(arena, 1, sizeof *self);
+    krls *self = kpca_arena_alloc(arena, 1, sizeof *self);
     if (self) {
         self->dictionary = kpca_atoms_new(arena, atoms, shape.inputs);
         self->options = shape.options;
-        self->fitted = kpca_heap_doubles(arena, atoms);
-        self->direction = kpca_heap_doubles(arena, atoms);
+        self->fitted = kpca_arena_doubles(arena, atoms);
+        self->direction = kpca_arena_doubles(arena, atoms);
         self->inverse = kpca_symmetric_new(arena, atoms);
         self->covariance = kpca_symmetric_new(arena, atoms);
     }

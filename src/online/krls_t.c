@@ -26,14 +26,14 @@ static size_t vector_size(const krls_t *self)
     return self->dictionary.capacity + 1;
 }
 
-static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
+static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_size)
 {
     const size_t room = shape.options->atoms + 1;
-    krls_t *self = kpca_heap_alloc(arena, 1, sizeof *self);
+    krls_t *self = kpca_arena_alloc(arena, 1, sizeof *self);
     if (self) {
         self->dictionary = kpca_atoms_new(arena, shape.options->atoms, shape.inputs);
         self->options = shape.options;
-        self->mean = kpca_heap_doubles(arena, room);
+        self->mean = kpca_arena_doubles(arena, room);
         self->covariance = kpca_symmetric_new(arena, room);
         self->kernel = kpca_symmetric_new(arena, room);
         self->inverse = kpca_symmetric_new(arena, room);

@@ -4,7 +4,7 @@
 
 #include "online/rls.h"
 
-static inline kpca_rls kpca_linear_new(kpca_heap *arena, size_t inputs, double memory)
+static inline kpca_rls kpca_linear_new(kpca_arena *arena, size_t inputs, double memory)
 {
     return kpca_rls_new(arena, inputs + 1, memory);
 }

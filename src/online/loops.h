@@ -5,7 +5,7 @@
 #ifndef KPCA_ONLINE_LOOPS_H
 #define KPCA_ONLINE_LOOPS_H
 
-#include "online/heap.h"
+#include "base/arena.h"
 
 enum {
     KPCA_PAD = 8,         /* Doubles in the widest vector. */
@@ -23,7 +23,7 @@ typedef struct {
     size_t stride;
 } kpca_padded_matrix;
 
-kpca_padded_matrix kpca_padded_matrix_new(kpca_heap *arena, size_t rows, size_t cols);
+kpca_padded_matrix kpca_padded_matrix_new(kpca_arena *arena, size_t rows, size_t cols);
 
 static inline double *kpca_padded_row(kpca_padded_matrix matrix, size_t i)
 {

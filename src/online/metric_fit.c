@@ -18,34 +18,34 @@ static const double least_pivot = 1e-10;
 static const double least_eigenvalue = 1e-13; /* Times n. */
 static const double least_one_minus_leverage = 1e-8;
 
-kpca_metric_fit kpca_metric_fit_new(kpca_heap *arena, size_t atoms, size_t inputs)
+kpca_metric_fit kpca_metric_fit_new(kpca_arena *arena, size_t atoms, size_t inputs)
 {
     const size_t columns = atoms + inputs;
     kpca_metric_fit fit = {.error = INFINITY};
-    fit.metric.matrix = kpca_heap_doubles(arena, inputs * inputs);
+    fit.metric.matrix = kpca_arena_doubles(arena, inputs * inputs);
     fit.atoms = kpca_atoms_new(arena, atoms, inputs);
-    fit.cholesky = kpca_heap_doubles(arena, atoms * atoms);
-    fit.means = kpca_heap_doubles(arena, columns);
-    fit.eigenvalues = kpca_heap_doubles(arena, columns);
-    fit.eigenvectors = kpca_heap_doubles(arena, columns * columns);
-    fit.weights = kpca_heap_doubles(arena, columns);
+    fit.cholesky = kpca_arena_doubles(arena, atoms * atoms);
+    fit.means = kpca_arena_doubles(arena, columns);
+    fit.eigenvalues = kpca_arena_doubles(arena, columns);
+    fit.eigenvectors = kpca_arena_doubles(arena, columns * columns);
+    fit.weights = kpca_arena_doubles(arena, columns);
     return fit;
 }
 
-kpca_metric_work kpca_metric_work_new(kpca_heap *arena, size_t rows, size_t atoms, size_t inputs)
+kpca_metric_work kpca_metric_work_new(kpca_arena *arena, size_t rows, size_t atoms, size_t inputs)
 {
     const size_t columns = atoms + inputs;
     kpca_metric_work space = {.lapack_size = 1 + 70 * columns + 2 * columns * columns};
-    space.mapped = kpca_heap_doubles(arena, rows * inputs);
-    space.factor = kpca_heap_doubles(arena, rows * columns);
-    space.residual = kpca_heap_doubles(arena, rows);
-    space.scores = kpca_heap_doubles(arena, BLOCK_ROWS * columns);
-    space.shrinkage = kpca_heap_doubles(arena, columns * RIDGES);
-    space.weights = kpca_heap_doubles(arena, columns * RIDGES);
-    space.sums = kpca_heap_doubles(arena, (size_t)2 * BLOCK_ROWS * RIDGES);
-    space.lapack = kpca_heap_doubles(arena, space.lapack_size);
-    space.pivots = kpca_heap_alloc(arena, atoms, sizeof *space.pivots);
-    space.lapack_integers = kpca_heap_alloc(arena, 3 + 5 * columns, sizeof(int));
+    space.mapped = kpca_arena_doubles(arena, rows * inputs);
+    space.factor = kpca_arena_doubles(arena, rows * columns);
+    space.residual = kpca_arena_doubles(arena, rows);
+    space.scores = kpca_arena_doubles(arena, BLOCK_ROWS * columns);
+    space.shrinkage = kpca_arena_doubles(arena, columns * RIDGES);
+    space.weights = kpca_arena_doubles(arena, columns * RIDGES);
+    space.sums = kpca_arena_doubles(arena, (size_t)2 * BLOCK_ROWS * RIDGES);
+    space.lapack = kpca_arena_doubles(arena, space.lapack_size);
+    space.pivots = kpca_arena_alloc(arena, atoms, sizeof *space.pivots);
+    space.lapack_integers = kpca_arena_alloc(arena, 3 + 5 * columns, sizeof(int));
     return space;
 }
 
@@ -74,9 +74,8 @@ static kpca_view map_inputs(kpca_metric metric, kpca_view sample, double *out)
     return (kpca_view){out, sample.rows, p, sample.rows};
 }
 
-/* Greedy pivoted Cholesky, which leaves F in space->factor. Ties go to the newest row. */
-static void choose_atoms(kpca_metric_fit *fit, kpca_view mapped, size_t most,
-                         const kpca_metric_work *space)
+void kpca_choose_atoms(kpca_metric_fit *fit, kpca_view mapped, size_t most,
+                       const kpca_metric_work *space)
 {
     const size_t n = mapped.rows;
     kpca_atoms *atoms = &fit->atoms;
@@ -88,7 +87,7 @@ static void choose_atoms(kpca_metric_fit *fit, kpca_view mapped, size_t most,
     for (size_t pivot = n - 1; m < most && residual[pivot] > least_pivot; m++) {
         double *column = space->factor + m * n;
         const double scale = 1 / sqrt(residual[pivot]);
-        atoms->path->squared_distances(mapped, mapped.data + pivot, n, column);
+        atoms->path->squared_distances(mapped, mapped.data + pivot, mapped.ld, column);
         atoms->path->scaled_exp(column, -0.5, n, column);
         cblas_dgemv(CblasColMajor, CblasNoTrans, (int)n, (int)m, -scale, space->factor, (int)n,
                     space->factor + pivot, (int)n, scale, column, 1);
@@ -105,8 +104,8 @@ static void choose_atoms(kpca_metric_fit *fit, kpca_view mapped, size_t most,
     atoms->count = m;
     atoms->inputs = mapped.cols;
     for (size_t a = 0; a < m; a++) {
-        cblas_dcopy((int)mapped.cols, mapped.data + space->pivots[a], (int)n, atoms->atoms + a,
-                    (int)atoms->capacity);
+        cblas_dcopy((int)mapped.cols, mapped.data + space->pivots[a], (int)mapped.ld,
+                    atoms->atoms + a, (int)atoms->capacity);
         cblas_dcopy((int)m, space->factor + space->pivots[a], (int)n, fit->cholesky + a, (int)m);
     }
 }
@@ -184,7 +183,7 @@ void kpca_fit_metric(kpca_metric_fit *fit, kpca_view sample, size_t atoms,
     const size_t n = sample.rows;
     const size_t p = fit->metric.inputs;
     fit->error = INFINITY;
-    choose_atoms(fit, map_inputs(fit->metric, sample, space->mapped), atoms, space);
+    kpca_choose_atoms(fit, map_inputs(fit->metric, sample, space->mapped), atoms, space);
 
     kpca_matrix g = {space->factor, n, fit->atoms.count + p};
     double *linear_part = kpca_column(&g, fit->atoms.count);

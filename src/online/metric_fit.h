@@ -35,8 +35,13 @@ typedef struct {
     size_t lapack_size;
 } kpca_metric_work;
 
-kpca_metric_fit kpca_metric_fit_new(kpca_heap *arena, size_t atoms, size_t inputs);
-kpca_metric_work kpca_metric_work_new(kpca_heap *arena, size_t rows, size_t atoms, size_t inputs);
+kpca_metric_fit kpca_metric_fit_new(kpca_arena *arena, size_t atoms, size_t inputs);
+kpca_metric_work kpca_metric_work_new(kpca_arena *arena, size_t rows, size_t atoms, size_t inputs);
+
+/* Sets the atoms and their Cholesky factor by greedy pivoting on the mapped rows, and leaves F in
+ * space->factor. Ties go to the newest row. */
+void kpca_choose_atoms(kpca_metric_fit *fit, kpca_view mapped, size_t most,
+                       const kpca_metric_work *space);
 
 /* Fits the candidate's metric with at most `atoms` atoms, and chooses the ridge. */
 void kpca_fit_metric(kpca_metric_fit *fit, kpca_view sample, size_t atoms,

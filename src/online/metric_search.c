@@ -10,7 +10,7 @@ enum {
 static const double width_gain = 0.995;
 static const double metric_gain = 0.975;
 
-kpca_metric_search kpca_metric_search_new(kpca_heap *arena, size_t rows, size_t atoms,
+kpca_metric_search kpca_metric_search_new(kpca_arena *arena, size_t rows, size_t atoms,
                                           size_t inputs)
 {
     kpca_metric_search search = {.space = kpca_metric_work_new(arena, rows, atoms, inputs)};

@@ -12,7 +12,7 @@ typedef struct {
     kpca_metric_fit trial;
 } kpca_metric_search;
 
-kpca_metric_search kpca_metric_search_new(kpca_heap *arena, size_t rows, size_t atoms,
+kpca_metric_search kpca_metric_search_new(kpca_arena *arena, size_t rows, size_t atoms,
                                           size_t inputs);
 
 void kpca_try_metric(kpca_metric_search *search, kpca_metric_fit *best, kpca_metric metric);

@@ -26,11 +26,11 @@ static void update_weights(kpca_mixer *mixer)
     kpca_blend(mixer->weights, 1 / sum, 0, mixer->weights, mixer->experts);
 }
 
-kpca_mixer kpca_mixer_new(kpca_heap *arena, size_t experts)
+kpca_mixer kpca_mixer_new(kpca_arena *arena, size_t experts)
 {
     kpca_mixer mixer = {.experts = experts};
-    mixer.scores = kpca_heap_doubles(arena, experts);
-    mixer.weights = kpca_heap_doubles(arena, experts);
+    mixer.scores = kpca_arena_doubles(arena, experts);
+    mixer.weights = kpca_arena_doubles(arena, experts);
     if (!arena->failed) {
         update_weights(&mixer);
     }

@@ -3,8 +3,8 @@
 #ifndef KPCA_ONLINE_MIXER_H
 #define KPCA_ONLINE_MIXER_H
 
+#include "base/arena.h"
 #include "online/archive.h"
-#include "online/heap.h"
 
 typedef struct {
     size_t experts;
@@ -18,7 +18,7 @@ typedef struct {
     uint64_t evidence_rows; /* For how long it has been positive. */
 } kpca_mixer;
 
-kpca_mixer kpca_mixer_new(kpca_heap *arena, size_t experts);
+kpca_mixer kpca_mixer_new(kpca_arena *arena, size_t experts);
 
 double kpca_mixer_predict(const kpca_mixer *mixer, const double *predictions);
 

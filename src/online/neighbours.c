@@ -18,10 +18,10 @@ static const double kernel_width = 3;      /* Times the distance to the farthest
 static const double least_weight = 0.05;   /* Less would gain little, and spoil an exact fit. */
 static const double farthest_point = 1e15; /* Squared distances must fit a float. */
 
-kpca_neighbours kpca_neighbours_new(kpca_heap *arena, const kpca_window *window,
+kpca_neighbours kpca_neighbours_new(kpca_arena *arena, const kpca_window *window,
                                     const kpca_component_filter *model)
 {
-    float *points = kpca_heap_alloc(arena, KPCA_WINDOW_ROWS * window->inputs, sizeof *points);
+    float *points = kpca_arena_alloc(arena, KPCA_WINDOW_ROWS * window->inputs, sizeof *points);
     return (kpca_neighbours){.window = window, .model = model, .points = points};
 }
 

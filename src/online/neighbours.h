@@ -27,7 +27,7 @@ typedef struct {
     double harm; /* The recent share of rows on which the correction multiplied the error. */
 } kpca_neighbours;
 
-kpca_neighbours kpca_neighbours_new(kpca_heap *arena, const kpca_window *window,
+kpca_neighbours kpca_neighbours_new(kpca_arena *arena, const kpca_window *window,
                                     const kpca_component_filter *model);
 
 /* The doubles of work that kpca_neighbours_fit needs. */

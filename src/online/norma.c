@@ -18,14 +18,14 @@ typedef struct {
     size_t next; /* The place of the next atom, in a ring. */
 } norma;
 
-static void *create(kpca_heap *arena, kpca_filter_shape shape, size_t *work_size)
+static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_size)
 {
     const size_t atoms = shape.options->atoms;
-    norma *self = kpca_heap_alloc(arena, 1, sizeof *self);
+    norma *self = kpca_arena_alloc(arena, 1, sizeof *self);
     if (self) {
         self->dictionary = kpca_atoms_new(arena, atoms, shape.inputs);
         self->options = shape.options;
-        self->coefficients = kpca_heap_doubles(arena, atoms);
+        self->coefficients = kpca_arena_doubles(arena, atoms);
     }
     *work_size = atoms;
     return self;

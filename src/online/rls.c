@@ -15,12 +15,12 @@ static void fill_row(row_buffer *row, const double *z, size_t n, double y)
     row->values[n] = y;
 }
 
-kpca_rls kpca_rls_new(kpca_heap *arena, size_t capacity, double memory)
+kpca_rls kpca_rls_new(kpca_arena *arena, size_t capacity, double memory)
 {
     kpca_rls rls = {.length = capacity, .memory = memory};
-    rls.diagonal = kpca_heap_doubles(arena, capacity);
+    rls.diagonal = kpca_arena_doubles(arena, capacity);
     rls.upper = kpca_padded_matrix_new(arena, capacity, capacity + 1);
-    rls.ridge = kpca_heap_doubles(arena, capacity);
+    rls.ridge = kpca_arena_doubles(arena, capacity);
     return rls;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } kpca_rls;
 
 /* A filter on `capacity` features that knows nothing. */
-kpca_rls kpca_rls_new(kpca_heap *arena, size_t capacity, double memory);
+kpca_rls kpca_rls_new(kpca_arena *arena, size_t capacity, double memory);
 
 /* Starts again on `length` features, with U = I, and with D and the ridge 0. */
 void kpca_rls_restart(kpca_rls *rls, size_t length);

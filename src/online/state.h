@@ -15,7 +15,7 @@ typedef struct {
 } kpca_filter_work;
 
 struct kpca_filter {
-    kpca_heap arena;
+    kpca_arena arena;
     kpca_filter_options options;
     const kpca_online_algorithm *algorithm;
     void *state;
@@ -43,7 +43,7 @@ struct kpca_filter {
     kpca_tally tally;
 };
 
-kpca_filter_work kpca_filter_work_new(kpca_heap *arena, const kpca_filter *filter);
+kpca_filter_work kpca_filter_work_new(kpca_arena *arena, const kpca_filter *filter);
 
 /* Fails if the filter is NULL or has diverged. */
 kpca_status kpca_filter_check(const kpca_filter *filter, kpca_error *err);

@@ -283,7 +283,7 @@ static kpca_status predict_rows(const kpca_filter *filter, const double *x, size
     if (!results && rows > 0) {
         return kpca_fail(err, KPCA_ERR_USAGE, "the results are NULL; give room for them");
     }
-    kpca_heap arena = {0};
+    kpca_arena arena = {0};
     const kpca_filter_work work = kpca_filter_work_new(&arena, filter);
     kpca_status status = arena.failed ? kpca_out_of_memory(err) : KPCA_OK;
     double prediction = 0;
@@ -305,7 +305,7 @@ static kpca_status predict_rows(const kpca_filter *filter, const double *x, size
                                filter->algorithm->name, filter->algorithm->if_diverged);
         }
     }
-    kpca_heap_free(&arena);
+    kpca_arena_free(&arena);
     return status;
 }
 

@@ -7,7 +7,7 @@ typedef struct {
     _Alignas(KPCA_PAD * sizeof(double)) double values[KPCA_SYMMETRIC_MAX_ORDER];
 } padded_vector;
 
-kpca_padded_matrix kpca_symmetric_new(kpca_heap *arena, size_t capacity)
+kpca_padded_matrix kpca_symmetric_new(kpca_arena *arena, size_t capacity)
 {
     return kpca_padded_matrix_new(arena, kpca_padded(capacity), capacity);
 }

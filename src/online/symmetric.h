@@ -11,7 +11,7 @@ enum {
 };
 
 /* All zeros. */
-kpca_padded_matrix kpca_symmetric_new(kpca_heap *arena, size_t capacity);
+kpca_padded_matrix kpca_symmetric_new(kpca_arena *arena, size_t capacity);
 
 /* out = S x */
 void kpca_symmetric_multiply(kpca_padded_matrix s, size_t n, const double *x, double *out);

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-kpca_window kpca_window_new(kpca_heap *arena, kpca_filter_shape shape)
+kpca_window kpca_window_new(kpca_arena *arena, kpca_filter_shape shape)
 {
     return (kpca_window){.inputs = shape.inputs,
                          .series = shape.series,
-                         .rows = kpca_heap_doubles(arena, KPCA_WINDOW_ROWS * (shape.inputs + 1))};
+                         .rows = kpca_arena_doubles(arena, KPCA_WINDOW_ROWS * (shape.inputs + 1))};
 }
 
 void kpca_window_add(kpca_window *window, const double *x, double y)

@@ -21,7 +21,7 @@ typedef struct {
     double *shift, *scale;
 } kpca_window_units;
 
-kpca_window kpca_window_new(kpca_heap *arena, kpca_filter_shape shape);
+kpca_window kpca_window_new(kpca_arena *arena, kpca_filter_shape shape);
 
 static inline size_t kpca_window_count(const kpca_window *window)
 {

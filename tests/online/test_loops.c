@@ -11,7 +11,7 @@ enum {
 static const double tolerance = 1e-12;
 static const kpca_loop_set *loops;
 static kpca_random generator;
-static kpca_heap arena;
+static kpca_arena arena;
 
 static void draw(double *values, size_t n)
 {
@@ -133,6 +133,6 @@ int main(void)
         loops = slowest_first[i];
         failed += cmocka_run_group_tests(tests, NULL, NULL);
     }
-    kpca_heap_free(&arena);
+    kpca_arena_free(&arena);
     return failed;
 }
