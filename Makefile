@@ -115,9 +115,9 @@ $(BUILD)/figure_scripts.h: scripts/figures/embed.sh $(FIGURE_SCRIPTS)
 	@mkdir -p $(@D)
 	@$^ >$@
 
-# Draws the last run in results/, or if there is none, 200 trials of the default.
+# Draws the last run in results/, or if there is none, 200 trials of the default and its streams.
 figures: kpca-repro
-	@test -e results/summary.json || ./kpca-repro --trials 200
+	@test -e results/summary.json || ./kpca-repro --trials 200 --online
 	./kpca-repro plot results
 
 # Renews the committed run in results/reference/.

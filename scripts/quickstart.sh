@@ -23,7 +23,7 @@ case $* in
     scripts/packaging/packages.sh install build library program figures
     build all
     echo
-    ./kpca-repro --trials 200
+    ./kpca-repro --trials 200 --online
     echo
     make --silent figures
     ;;

@@ -1,5 +1,6 @@
 #include "cli/experiment_screen.h"
 
+#include "cli/experiment_extras.h"
 #include "cli/layout.h"
 #include "cli/shell_words.h"
 #include "cli/solver_line.h"
@@ -106,6 +107,12 @@ void kpca_add_experiment_screen(kpca_text *text, const kpca_experiment *experime
     add_claims(text, experiment);
     add_measures(text, experiment);
     kpca_text_add(text, "\n");
+    if (experiment->learning) {
+        kpca_add_learning_screen(text, experiment->learning);
+    }
+    if (experiment->sweep) {
+        kpca_add_sweep_screen(text, experiment->sweep, experiment->options.trials);
+    }
     kpca_add_field(text, "Files", "the CSVs and summary.json are in %s", directory);
     kpca_text_add(kpca_add_label(text, "Figures"), "to draw them, run: ");
     kpca_add_shell_word(text, program);

@@ -43,6 +43,11 @@ const kpca_option kpca_option_table[] = {
     {KPCA_OPT_TRIALS, EXPERIMENT, KPCA_GROUP_TOY_DATA, KPCA_VALUE_WHOLE, "trials", "T",
      .help = "independent draws; more than one gives medians with 5-95% bands", .fallback = "1",
      .least = 1, .most = KPCA_LARGEST_WHOLE},
+    {KPCA_OPT_ONLINE, EXPERIMENT, KPCA_GROUP_TOY_DATA, KPCA_VALUE_NONE, "online",
+     .help = "also compare adaptive filters on the clusters as a stream, over 20 trials unless "
+             "--trials is given"},
+    {KPCA_OPT_SWEEP, EXPERIMENT, KPCA_GROUP_TOY_DATA, KPCA_VALUE_LIST, "sweep", "NAME=A,B",
+     .help = "also repeat the experiment at these values of sigma, n, noise or psi-width"},
 
     {KPCA_OPT_TARGET, LEARNERS | FILTER, KPCA_GROUP_TABLE, KPCA_VALUE_COLUMN, "target", "COL",
      .help = "the column to predict", .fallback = "the last"},

@@ -65,6 +65,14 @@ static kpca_status check_size(const kpca_experiment_options *options, kpca_error
     return status;
 }
 
+kpca_status kpca_experiment_check(const kpca_experiment_options *options, kpca_error *err)
+{
+    kpca_experiment_options filled = *options;
+    filled.n_test = options->n_test > 0 ? options->n_test : options->n;
+    const kpca_status status = check_options(options, err);
+    return status == KPCA_OK ? check_size(&filled, err) : status;
+}
+
 static kpca_status run_first_trial(kpca_experiment *experiment, kpca_runtime runtime,
                                    kpca_error *err)
 {
@@ -81,10 +89,7 @@ kpca_status kpca_experiment_run(kpca_experiment *experiment, const kpca_experime
 {
     *experiment = (kpca_experiment){.options = *options};
     experiment->options.n_test = options->n_test > 0 ? options->n_test : options->n;
-    kpca_status status = check_options(options, err);
-    if (status == KPCA_OK) {
-        status = check_size(&experiment->options, err);
-    }
+    kpca_status status = kpca_experiment_check(options, err);
     if (status == KPCA_OK) {
         status = run_first_trial(experiment, *runtime, err);
     }

@@ -95,7 +95,14 @@ typedef struct {
     kpca_trial_summary trials[KPCA_VARIANTS]; /* Of the one trial, if there is but one. */
     kpca_band noise_error;
     kpca_claim claims[KPCA_CLAIMS]; /* Judged on the first trial. */
+
+    /* What the caller ran besides, or NULL. */
+    const struct kpca_learning *learning;
+    const struct kpca_experiment_sweep *sweep;
 } kpca_experiment;
+
+/* Refuses options that are out of range, or too large for this machine. */
+kpca_status kpca_experiment_check(const kpca_experiment_options *options, kpca_error *err);
 
 /* Checks the options first. notes may be NULL. Leaves *experiment empty on failure. */
 kpca_status kpca_experiment_run(kpca_experiment *experiment, const kpca_experiment_options *options,

@@ -1,5 +1,6 @@
 /* The experiment's tables and figures. `run` is a kpca_experiment. */
 #include "report/csv.h"
+#include "report/experiment_extras.h"
 #include "report/outputs.h"
 #include "report/summary.h"
 
@@ -140,6 +141,7 @@ static void write_marks(FILE *out, const void *run)
     kpca_csv_mark(out, NULL, "median_noise_error", experiment->noise_error.median);
     kpca_csv_mark(out, NULL, "w1", linear ? kpca_linear_weights[0] : NAN);
     kpca_csv_mark(out, NULL, "w2", linear ? kpca_linear_weights[1] : NAN);
+    kpca_write_extra_marks(out, experiment);
 }
 
 static bool has_trials(const void *run)
@@ -210,6 +212,10 @@ static const kpca_table_output TABLES[] = {
      .write = write_spectrum_bands},
     {"error_bands.csv", "components,V_low,V_median,V_high", .applies = has_trials,
      .write = write_error_bands},
+    {"learning.csv", "samples", .applies = kpca_has_learning, .write = kpca_write_learning,
+     .more_columns = kpca_write_learning_names, .rare = true},
+    {"sweep.csv", "value,V_best_components,V_best_test_error,V_decay_slope,V_identity_residual",
+     .applies = kpca_has_sweep, .write = kpca_write_sweep, .rare = true},
     {0},
 };
 
@@ -217,7 +223,8 @@ static const kpca_figure_output FIGURES[] = {
     {"fig1", .table = "train.csv"},    {"fig2", .table = "train.csv"},
     {"fig3", .table = "errors.csv"},   {"fig3a", .table = "spectrum.csv"},
     {"fig3b", .table = "errors.csv"},  {"contributions", .table = "contributions.csv"},
-    {"trials", .table = "trials.csv"}, {0},
+    {"trials", .table = "trials.csv"}, {"learning", .table = "learning.csv"},
+    {"sweep", .table = "sweep.csv"},   {0},
 };
 
 static size_t count_rows(const void *run)

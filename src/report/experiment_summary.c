@@ -1,3 +1,4 @@
+#include "report/experiment_extras.h"
 #include "report/summary.h"
 
 #include <math.h>
@@ -129,6 +130,7 @@ json_t *kpca_experiment_tree(const kpca_experiment *experiment, const kpca_notes
     if (options->trials > 1) {
         add_trials(kpca_json_object(root, "trials"), experiment);
     }
+    kpca_summarize_extras(root, experiment);
     add_settings(kpca_json_object(root, "settings"), options);
     return kpca_summary_finish(root, notes);
 }

@@ -183,6 +183,7 @@ static void the_experiment(void **state)
     sweep(EARLIER_EXPERIMENT, LIST("--out=kept", "--n=8", "--trials=2"));
     sweep(EARLIER_EXPERIMENT, LIST("--out=kept", "--n=8", "--kernel=linear", "--json"));
     sweep(EARLIER_EXPERIMENT, LIST("--out=kept", "--n=8", "--solver=low-rank", "--rank=5"));
+    sweep(EARLIER_EXPERIMENT, LIST("--out=kept", "--n=8", "--sweep=noise=0,1"));
 }
 
 static void analyze(void **state)
