@@ -71,9 +71,10 @@ static void judge_order(const kpca_judge *judge)
     if (assessment->order_matters && forward > assessment->errors_at_random[judge->target]) {
         kpca_note_on_target(
             judge, KPCA_WARNING, "ordered_rows",
-            "the rows seem to be in time order (\"%s\" %s), and predicting later rows from earlier "
+            "the rows seem to be in time order ('%s' %s), and predicting later rows from earlier "
             "ones gives an error of %.4g, against %.4g for rows left out at random. The expected "
-            "error is the forward one; give `ordered`, and try predicting changes, not levels",
+            "error is the forward one, and 'signal' may be no more than a shared drift; give "
+            "`ordered`, and try predicting changes, not levels",
             study->time.input->name,
             study->time.input->kind == KPCA_INPUT_DATE ? "is a date" : "drifts from row to row",
             forward, assessment->errors_at_random[judge->target]);
@@ -142,18 +143,18 @@ static kpca_status judge_outliers(const kpca_study *study, kpca_notes *notes, kp
     const kpca_targets units = is_input ? (kpca_targets){0} : problem->targets;
     const double value = is_input ? kpca_view_at(x, wildest.row, where)
                                   : kpca_view_at(problem->sample.y, wildest.row, where - x.cols);
-    kpca_notes_add(
-        notes, KPCA_WARNING, "outlier",
-        "%s %zu has %.6g in \"%s\", far from the usual %.4g to %.4g%s. One such value can "
-        "spoil the fit; correct it or remove the row%s",
-        row_word(study->lines), kpca_study_line(study, wildest.row),
-        kpca_decode_prediction(units, value, 1),
-        is_input ? kpca_input_of_column(problem->columns, where)->name
-                 : kpca_target_name(problem->columns, where - x.cols),
-        kpca_decode_prediction(units, wildest.low, 1),
-        kpca_decode_prediction(units, wildest.high, 1),
-        columns > 1 ? ", and other columns have such values too" : "",
-        is_input || units.log ? "" : ", or try `log_target` if the target is skewed");
+    const bool may_be_skew = !is_input && !units.log && wildest.low > 0 && value > wildest.high;
+    kpca_notes_add(notes, KPCA_WARNING, "outlier",
+                   "%s %zu has %.6g in '%s', far from the usual %.4g to %.4g%s. One such value can "
+                   "spoil the fit; correct it or remove the row%s",
+                   row_word(study->lines), kpca_study_line(study, wildest.row),
+                   kpca_decode_prediction(units, value, 1),
+                   is_input ? kpca_input_of_column(problem->columns, where)->name
+                            : kpca_target_name(problem->columns, where - x.cols),
+                   kpca_decode_prediction(units, wildest.low, 1),
+                   kpca_decode_prediction(units, wildest.high, 1),
+                   columns > 1 ? ", and other columns have such values too" : "",
+                   may_be_skew ? ", or try `log_target` if the target is skewed" : "");
     return KPCA_OK;
 }
 
@@ -180,7 +181,7 @@ static void judge_classes(const kpca_study *study, kpca_notes *notes)
             least_recall = found / tried;
             kpca_notes_add(
                 notes, KPCA_WARNING, "imbalanced_classes",
-                "only %zu of %zu rows are \"%s\", and the model finds %.0f%% of them (its "
+                "only %zu of %zu rows are '%s', and the model finds %.0f%% of them (its "
                 "recall). The error rate, %.1f%%, says little: always naming the commonest "
                 "class gives %.1f%%; judge by recall, and rank rows by their probabilities",
                 rows, y.rows, kpca_class_label(study->problem.columns, k), 100 * least_recall,
@@ -250,7 +251,7 @@ static void judge_test_rows(const kpca_study *study, kpca_notes *notes)
         kpca_notes_add(
             notes, KPCA_WARNING, "outside_training",
             "%zu of %zu test rows lie far outside the training data, the first at %s %zu "
-            "in \"%s\"; their predictions are guesses, so train on rows like them",
+            "in '%s'; their predictions are guesses, so train on rows like them",
             count, study->test.x.rows, row_word(study->test_lines),
             study->test_lines ? study->test_lines[first] : first,
             kpca_input_of_column(study->problem.columns, column)->name);
@@ -259,6 +260,8 @@ static void judge_test_rows(const kpca_study *study, kpca_notes *notes)
 
 kpca_status kpca_judge_data(const kpca_study *study, kpca_notes *notes, kpca_error *err)
 {
+    /* First, since a wild value may be the cause of the other warnings. */
+    const kpca_status status = judge_outliers(study, notes, err);
     const size_t targets = study->problem.targets.count;
     for (kpca_judge judge = {study, 0, notes}; judge.target < targets; judge.target++) {
         judge_signal(&judge);
@@ -272,5 +275,5 @@ kpca_status kpca_judge_data(const kpca_study *study, kpca_notes *notes, kpca_err
     }
     judge_classes(study, notes);
     judge_test_rows(study, notes);
-    return judge_outliers(study, notes, err);
+    return status;
 }

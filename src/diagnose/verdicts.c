@@ -22,9 +22,9 @@ void kpca_note_on_target(const kpca_judge *judge, kpca_severity severity, const 
     const kpca_note *earlier = kpca_notes_find(judge->notes, code);
     if (earlier) {
         note = *earlier;
-        kpca_notes_add(judge->notes, severity, code, "%s; likewise \"%s\"", note.message, name);
+        kpca_notes_add(judge->notes, severity, code, "%s; likewise '%s'", note.message, name);
     } else {
-        kpca_notes_add(judge->notes, severity, code, "for \"%s\", %s", name, note.message);
+        kpca_notes_add(judge->notes, severity, code, "for '%s', %s", name, note.message);
     }
 }
 
