@@ -16,6 +16,8 @@ enum {
 static const double twins_ratio = 1.1;
 static const double forward_ratio = 1.5;
 
+static const double least_useful_r2 = 0.1;
+
 const char *kpca_error_source_name(kpca_error_source source)
 {
     static const char *const names[] = {[KPCA_BY_LEAVE_ONE_OUT] = "leave-one-out",
@@ -179,7 +181,27 @@ static void find_errors(kpca_assessment *assessment, const kpca_assessment_reque
     }
 }
 
-/* Takes the forward error if the rows were declared to be in order, or if it is far larger. */
+/* Keeps each target's error both ways, for the warning. Returns whether the forward one is the one
+ * to expect. A date says so. A drifting input may only mean that the rows are sorted by place, so
+ * it counts if, going forward, the model explains nothing. */
+static bool compare_with_forward(kpca_assessment *assessment, const kpca_measurement *forward,
+                                 const kpca_assessment_request *request)
+{
+    const kpca_problem *problem = request->problem;
+    bool expect_forward = request->time.input->kind == KPCA_INPUT_DATE;
+    find_errors(assessment, request);
+    for (size_t t = 0; t < problem->targets.count; t++) {
+        const kpca_errors errors =
+            kpca_errors_of(&request->fitted->regressor.model, problem->sample.y,
+                           kpca_view_of(&forward->predictions[KPCA_OF_MODEL]), t);
+        assessment->order_errors[t] = (kpca_order_errors){
+            .at_random = kpca_headline_error(problem->targets, assessment->errors[t]),
+            .forward = kpca_headline_error(problem->targets, errors)};
+        expect_forward = expect_forward || !(errors.r2 > least_useful_r2);
+    }
+    return expect_forward;
+}
+
 static kpca_status measure_forward(kpca_assessment *assessment,
                                    const kpca_assessment_request *request,
                                    const kpca_runtime *runtime, kpca_error *err)
@@ -197,17 +219,10 @@ static kpca_status measure_forward(kpca_assessment *assessment,
     const kpca_status status = assessment->arena.failed
                                    ? kpca_out_of_memory(err)
                                    : kpca_measure_by_folds(&forward, folds, request, runtime, err);
-    assessment->order_matters =
+    const bool is_far_worse =
         status == KPCA_OK && !declared &&
         error_ratio(problem, &assessment->measurement, &forward) > forward_ratio;
-    if (assessment->order_matters) {
-        find_errors(assessment, request);
-        for (size_t t = 0; t < problem->targets.count; t++) {
-            assessment->errors_at_random[t] =
-                kpca_headline_error(problem->targets, assessment->errors[t]);
-        }
-    }
-    if (declared || assessment->order_matters) {
+    if (declared || (is_far_worse && compare_with_forward(assessment, &forward, request))) {
         kpca_measurement_free(&assessment->measurement);
         assessment->measurement = forward;
     } else {
@@ -226,7 +241,8 @@ kpca_status kpca_assess(kpca_assessment *assessment, const kpca_assessment_reque
         .measurement = {.source = groups ? KPCA_BY_GROUPS : KPCA_BY_LEAVE_ONE_OUT, .units = groups},
         .twins_matter = groups && groups == request->twins.groups};
     assessment->errors = kpca_arena_alloc(&assessment->arena, targets, sizeof(kpca_errors));
-    assessment->errors_at_random = kpca_arena_doubles(&assessment->arena, targets);
+    assessment->order_errors =
+        kpca_arena_alloc(&assessment->arena, targets, sizeof(kpca_order_errors));
 
     const kpca_runtime stage = kpca_runtime_stage(runtime, "measuring the error");
     kpca_status status = kpca_arena_status(&assessment->arena, err);

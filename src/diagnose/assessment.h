@@ -40,12 +40,16 @@ typedef struct {
     const kpca_input_span *input; /* The date, or an input that drifts; NULL under `ordered`. */
 } kpca_time_order;
 
+/* A target's headline error on rows left out at random, and on later rows. */
+typedef struct {
+    double at_random, forward;
+} kpca_order_errors;
+
 typedef struct {
     kpca_measurement measurement;
     kpca_errors *errors; /* The model's, for each target. */
     bool twins_matter;
-    bool order_matters;       /* Without having been declared. */
-    double *errors_at_random; /* Then: each target's headline error before time was considered. */
+    kpca_order_errors *order_errors; /* For each target; 0 unless an undeclared order matters. */
     kpca_arena arena;
 } kpca_assessment;
 

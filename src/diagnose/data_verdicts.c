@@ -15,21 +15,37 @@ static const char *row_word(const size_t *lines)
     return lines ? "line" : "row";
 }
 
+/* Shuffling can find a pattern, by chance or within groups, that does not carry over to new rows.
+ */
+static void judge_against_mean(const kpca_judge *judge)
+{
+    const kpca_study *study = judge->study;
+    const double error = kpca_left_out_rmse(study, KPCA_OF_MODEL, judge->target);
+    const double of_mean = kpca_left_out_rmse(study, KPCA_OF_MEAN, judge->target);
+    if (study->assessment.measurement.source != KPCA_BY_LEAVE_ONE_OUT && error >= of_mean) {
+        kpca_note_on_target(judge, KPCA_WARNING, "worse_than_baseline",
+                            "on rows left out, the model does no better than ignoring the inputs, "
+                            "so its signal is of no use for prediction; try %s",
+                            study->problem.options.best ? "more rows" : "`best`, or more rows");
+    }
+}
+
 static void judge_signal(const kpca_judge *judge)
 {
     const kpca_study *study = judge->study;
     const kpca_signal_verdict *signal = &study->signal[judge->target];
     const bool one_kernel = study->candidate.parameters == 0;
-    if (!signal->found) {
-        kpca_note_on_target(
-            judge, KPCA_WARNING, "no_signal",
-            "no signal found: shuffled targets are fitted as well as the real one "
-            "(p = %.2g), so the components chosen mean nothing; check the target, or "
-            "try %s",
-            signal->p_value,
-            one_kernel ? "another kernel, an automatic width or more rows"
-                       : "other inputs or more rows");
+    if (signal->found) {
+        judge_against_mean(judge);
+        return;
     }
+    kpca_note_on_target(judge, KPCA_WARNING, "no_signal",
+                        "no signal found: shuffled targets are fitted as well as the real one "
+                        "(p = %.2g), so the components chosen mean nothing; check the target, or "
+                        "try %s",
+                        signal->p_value,
+                        one_kernel ? "another kernel, an automatic width or more rows"
+                                   : "other inputs or more rows");
 }
 
 static void judge_twins(const kpca_study *study, kpca_notes *notes)
@@ -53,32 +69,36 @@ static void judge_twins(const kpca_study *study, kpca_notes *notes)
     }
     const size_t lines[] = {kpca_study_line(study, twin),
                             kpca_study_line(study, study->twins.groups[twin])};
-    kpca_notes_add(notes, KPCA_WARNING, "replicates",
-                   "%zu of %zu rows look like repeats of %zu samples (%ss %zu and %zu, for "
-                   "example). Leave-one-out then flatters, so the expected error leaves each "
-                   "sample's rows out together; say which rows belong together with `groups`, or "
-                   "average them",
-                   study->twins.rows, n, study->twins.sets, row_word(study->lines),
-                   kpca_min(lines[0], lines[1]), kpca_max(lines[0], lines[1]));
+    kpca_notes_add(
+        notes, KPCA_WARNING, "replicates",
+        "%zu of %zu rows look like repeats of %zu samples (%ss %zu and %zu, for "
+        "example). Leave-one-out then flatters, so the expected error leaves each "
+        "sample's rows out together; say which rows belong together with `groups`, which "
+        "also guides the fit, or average them",
+        study->twins.rows, n, study->twins.sets, row_word(study->lines),
+        kpca_min(lines[0], lines[1]), kpca_max(lines[0], lines[1]));
 }
 
 static void judge_order(const kpca_judge *judge)
 {
     const kpca_study *study = judge->study;
-    const kpca_assessment *assessment = &study->assessment;
-    const double forward =
-        kpca_headline_error(study->problem.targets, assessment->errors[judge->target]);
-    if (assessment->order_matters && forward > assessment->errors_at_random[judge->target]) {
-        kpca_note_on_target(
-            judge, KPCA_WARNING, "ordered_rows",
-            "the rows seem to be in time order ('%s' %s), and predicting later rows from earlier "
-            "ones gives an error of %.4g, against %.4g for rows left out at random. The expected "
-            "error is the forward one, and 'signal' may be no more than a shared drift; give "
-            "`ordered`, and try predicting changes, not levels",
-            study->time.input->name,
-            study->time.input->kind == KPCA_INPUT_DATE ? "is a date" : "drifts from row to row",
-            forward, assessment->errors_at_random[judge->target]);
+    const kpca_order_errors errors = study->assessment.order_errors[judge->target];
+    if (!(errors.forward > errors.at_random)) {
+        return;
     }
+    const char *advice =
+        study->assessment.measurement.source == KPCA_BY_FORWARD
+            ? "The expected error is the forward one, and the signal may be only a shared drift; "
+              "give `ordered`, and try predicting changes, not levels"
+            : "The expected error holds for rows among these; if new rows will come later, or "
+              "from elsewhere, give `ordered`";
+    kpca_note_on_target(
+        judge, KPCA_WARNING, "ordered_rows",
+        "the rows seem to be in order ('%s' %s), and predicting later rows from earlier ones "
+        "gives an error of %.4g, against %.4g for rows left out at random. %s",
+        study->time.input->name,
+        study->time.input->kind == KPCA_INPUT_DATE ? "is a date" : "drifts from row to row",
+        errors.forward, errors.at_random, advice);
 }
 
 typedef struct {

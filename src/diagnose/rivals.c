@@ -200,6 +200,16 @@ kpca_errors kpca_test_errors(const kpca_study *study, size_t rival, size_t targe
                    : kpca_no_errors();
 }
 
+double kpca_left_out_rmse(const kpca_study *study, kpca_measured who, size_t target)
+{
+    kpca_targets coded = study->problem.targets;
+    coded.log = false;
+    const kpca_view y = kpca_columns_of_target(coded, study->problem.sample.y, target);
+    const kpca_view predicted =
+        kpca_columns_of_target(coded, kpca_study_left_out(study, who), target);
+    return kpca_measure_errors(coded, y, predicted, 1).rmse;
+}
+
 double kpca_error_of_mean(const kpca_study *study, size_t target)
 {
     const kpca_targets targets = study->problem.targets;

@@ -106,6 +106,9 @@ kpca_status kpca_compare_rivals(kpca_study *study, const kpca_runtime *runtime, 
 /* A rival's errors on the test rows, for one target. */
 kpca_errors kpca_test_errors(const kpca_study *study, size_t rival, size_t target);
 
+/* The RMSE of the coded target, from predictions that the assessment has. */
+double kpca_left_out_rmse(const kpca_study *study, kpca_measured who, size_t target);
+
 /* The mean's expected error, or for classes the error rate of always naming the commonest. */
 double kpca_error_of_mean(const kpca_study *study, size_t target);
 

@@ -95,14 +95,8 @@ static double honest_error(const kpca_judge *judge, kpca_measured who)
 {
     const kpca_study *study = judge->study;
     const kpca_measurement *measurement = &study->assessment.measurement;
-    const kpca_view predicted = kpca_study_left_out(study, who);
-    if (measurement->source != KPCA_BY_LEAVE_ONE_OUT && predicted.rows > 0) {
-        kpca_targets coded = study->problem.targets;
-        coded.log = false;
-        const kpca_view y = kpca_columns_of_target(coded, study->problem.sample.y, judge->target);
-        return kpca_measure_errors(coded, y,
-                                   kpca_columns_of_target(coded, predicted, judge->target), 1)
-            .rmse;
+    if (measurement->source != KPCA_BY_LEAVE_ONE_OUT && measurement->predictions[who].rows > 0) {
+        return kpca_left_out_rmse(study, who, judge->target);
     }
     static const size_t rivals[] = {[KPCA_OF_MODEL] = KPCA_RIVAL_OWN,
                                     [KPCA_OF_RIDGE] = KPCA_RIVAL_RIDGE,

@@ -80,6 +80,23 @@ static void unrelated_random_walks_get_the_forward_error(void **state)
     }
 }
 
+/* The rows follow a path over a map. Later ones lie in new places, where only x2 still helps. */
+static void rows_sorted_by_place_keep_their_expected_error(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(300, 2, flat_target, 0.1, 1);
+    for (size_t i = 0; i < 300; i++) {
+        const double place = (double)i / 20 + sample.x.data[i] / 20;
+        sample.x.data[i] = place;
+        sample.y.data[i] += sin(place) + kpca_column(&sample.x, 1)[i];
+    }
+    train(data_of(&sample), NULL);
+    assert_contains(warning("ordered_rows"), "if new rows will come later");
+    assert_close(kpca_report_number(report, "expected_error"),
+                 kpca_report_number(report, "centered.loo_error"), 1e-12);
+    free_sample(&sample);
+}
+
 static void a_table_sorted_by_its_target_is_not_in_time_order(void **state)
 {
     (void)state;
@@ -144,6 +161,24 @@ static void a_rare_class_is_named_unless_it_is_found(void **state)
     assert_string_equal(warning("imbalanced_classes"), "");
 }
 
+/* Each group has its own slope, which is real but says nothing of a new group. */
+static void a_signal_that_does_not_carry_over_is_named(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(160, 1, flat_target, 0.1, 1);
+    size_t groups[160];
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        groups[i] = i % 4;
+        sample.y.data[i] += (i % 2 == 0 ? 1 : -1) * sample.x.data[i];
+        sample.x.data[i] += 6 * (double)groups[i];
+    }
+    kpca_data data = data_of(&sample);
+    data.groups = groups;
+    train(data, NULL);
+    assert_contains(warning("worse_than_baseline"), "no better than ignoring the inputs");
+    free_sample(&sample);
+}
+
 static void unlike_test_rows_are_named(void **state)
 {
     (void)state;
@@ -188,9 +223,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unrelated_random_walks_get_the_forward_error),
+        cmocka_unit_test(rows_sorted_by_place_keep_their_expected_error),
         cmocka_unit_test(a_table_sorted_by_its_target_is_not_in_time_order),
         cmocka_unit_test(a_wild_cell_is_named),
         cmocka_unit_test(a_rare_class_is_named_unless_it_is_found),
+        cmocka_unit_test(a_signal_that_does_not_carry_over_is_named),
         cmocka_unit_test(unlike_test_rows_are_named),
         cmocka_unit_test(clean_tables_seldom_get_any_warning),
     };
