@@ -186,3 +186,14 @@ size_t kpca_least(const double *values, size_t n)
     }
     return least;
 }
+
+double kpca_normal_half_width(double level)
+{
+    double low = 0;
+    double high = 10;
+    for (int i = 0; i < 50; i++) {
+        const double middle = (low + high) / 2;
+        *(erf(middle / M_SQRT2) < level ? &low : &high) = middle;
+    }
+    return high;
+}

@@ -54,6 +54,9 @@ double kpca_select(double *values, size_t n, size_t k);
  */
 double kpca_select_median(double *values, size_t n);
 
+/* The z with P(|N(0, 1)| <= z) = level. */
+double kpca_normal_half_width(double level);
+
 /* Where the least value stands, the first of equals; n if all are NaN. */
 size_t kpca_least(const double *values, size_t n);
 

@@ -1,5 +1,7 @@
 #include "online/interval.h"
 
+#include "base/statistics.h"
+
 #include <math.h>
 
 enum {
@@ -8,25 +10,14 @@ enum {
     LARGEST_CHANGE = 4 /* Of log_correction, so that a long calm is soon forgotten. */
 };
 
-/* The z with P(|N(0, 1)| <= z) = level, by bisection. */
-static double normal_half_width(double level)
-{
-    double low = 0;
-    double high = 10;
-    for (int i = 0; i < 50; i++) {
-        const double middle = (low + high) / 2;
-        *(erf(middle / M_SQRT2) < level ? &low : &high) = middle;
-    }
-    return high;
-}
-
 kpca_running_interval kpca_running_interval_new(kpca_arena *arena, double level, size_t horizon)
 {
     /* The mean absolute value of N(0, 1) is sqrt(2 / pi). The gain, 0.05 at the level 0.9, grows
      * as misses get rarer, so that the multiple moves about as fast at any level. */
     kpca_running_interval intervals = {.horizon = horizon,
                                        .level = level,
-                                       .normal_multiple = normal_half_width(level) * sqrt(M_PI / 2),
+                                       .normal_multiple =
+                                           kpca_normal_half_width(level) * sqrt(M_PI / 2),
                                        .gain = fmin(0.015 / sqrt(level * (1 - level)), 0.5)};
     intervals.errors_seen = kpca_arena_doubles(arena, horizon);
     intervals.mean_error = kpca_arena_doubles(arena, horizon);
