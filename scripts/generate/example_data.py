@@ -6,7 +6,7 @@ Run it in the top folder. It needs only the standard library, and its seed is fi
 
 import csv
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -55,6 +55,26 @@ def reaction_row(random: Random) -> tuple[float, int, str, int, float]:
     return temperature, minutes, catalyst, humidity, round(random.gauss(signal, 2), 1)
 
 
+def phase_row(random: Random, number: int) -> tuple[str, float, float, str]:
+    """A made-up phase diagram. The temperature is read with an error of sd 4."""
+    kelvin = random.uniform(150, 350)
+    bar = round(random.uniform(0.5, 60), 1)
+    melts, boils = 215 + 0.3 * bar, 175 + 32 * math.log(1 + bar)
+    phase = "gas" if kelvin > boils else "liquid" if kelvin > melts else "solid"
+    return f"S{number:03}", round(random.gauss(kelvin, 4), 1), bar, phase
+
+
+def sensor_rows(random: Random, count: int) -> Iterator[tuple[float]]:
+    """A made-up level with delayed feedback (Mackey and Glass), read with an error of sd 0.01."""
+    delay, steps_per_row = 170, 40
+    levels = [0.9] * (delay + 1)
+    for _ in range(count):
+        for _ in range(steps_per_row):
+            past = levels[-1 - delay]
+            levels.append(levels[-1] + 0.1 * (0.2 * past / (1 + past**10) - 0.1 * levels[-1]))
+        yield (round(random.gauss(levels[-1], 0.01), 3),)
+
+
 def main() -> None:
     random = Random(1)
     write_table(
@@ -69,6 +89,12 @@ def main() -> None:
         "temperature,minutes,catalyst,humidity,yield",
         (reaction_row(random) for _ in range(300)),
     )
+    write_table(
+        "data/phases.csv",
+        "sample,kelvin,bar,phase",
+        (phase_row(random, number) for number in range(1, 241)),
+    )
+    write_table("data/sensor.csv", "level", sensor_rows(random, 2000))
 
 
 if __name__ == "__main__":
