@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <limits.h>
+#include <string.h>
 
 /* Stands before each piece, and keeps it aligned for any type. */
 typedef union kpca_arena_block {
@@ -56,6 +57,12 @@ kpca_matrix kpca_arena_gather(kpca_arena *arena, kpca_view source, const size_t 
         kpca_view_gather_to(source, rows, count, copy.data);
     }
     return copy;
+}
+
+char *kpca_arena_string(kpca_arena *arena, const char *string)
+{
+    char *copy = string ? kpca_arena_alloc(arena, strlen(string) + 1, 1) : NULL;
+    return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
 }
 
 size_t *kpca_arena_range(kpca_arena *arena, size_t count)

@@ -22,6 +22,9 @@ kpca_matrix kpca_arena_copy(kpca_arena *arena, kpca_view source);
 kpca_matrix kpca_arena_gather(kpca_arena *arena, kpca_view source, const size_t *rows,
                               size_t count);
 
+/* A copy of a string; NULL for NULL. */
+char *kpca_arena_string(kpca_arena *arena, const char *string);
+
 /* 0, 1, ..., count - 1 */
 size_t *kpca_arena_range(kpca_arena *arena, size_t count);
 

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 size_t kpca_machine_cores(void)
@@ -56,4 +57,11 @@ double kpca_machine_stack_bytes(void)
     struct rlimit stack;
     return getrlimit(RLIMIT_STACK, &stack) == 0 && isfinite(bytes_in(stack)) ? bytes_in(stack)
                                                                              : 8e6;
+}
+
+double kpca_machine_seconds(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -16,4 +16,7 @@ bool kpca_machine_can_map(double bytes);
 
 double kpca_machine_stack_bytes(void); /* What a new thread maps. */
 
+/* Seconds on a clock that never jumps. Only differences mean anything. */
+double kpca_machine_seconds(void);
+
 #endif

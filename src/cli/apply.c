@@ -32,7 +32,8 @@ typedef struct {
     const kpca_application *application;
     const kpca_runtime *runtime;
     bool novelty; /* It is the last column of the results. */
-    kpca_row_batch batch;
+    kpca_row_stream stream;
+    kpca_view x;                   /* The batch's inputs. */
     bool has_gaps;                 /* Some row of the batch lacks an input that the model needs. */
     kpca_results results;          /* Of the batch. */
     size_t *outside_inputs;        /* Of the batch, as in kpca_query. */
@@ -92,15 +93,14 @@ void kpca_unload_model(kpca_loaded_model *loaded)
 
 static bool has_inputs(const streaming *s, size_t row)
 {
-    return !s->has_gaps || kpca_view_is_finite(kpca_view_rows(s->batch.x, row, 1));
+    return !s->has_gaps || kpca_view_is_finite(kpca_view_rows(s->x, row, 1));
 }
 
 /* Rows that lack an input go through the model as zeros, and their results are not used. */
 static kpca_status fill_gaps(streaming *s, kpca_matrix *filled, kpca_error *err)
 {
-    s->has_gaps =
-        !kpca_model_imputes(s->application->loaded->model) && !kpca_view_is_finite(s->batch.x);
-    const kpca_status status = s->has_gaps ? kpca_matrix_copy(filled, s->batch.x, err) : KPCA_OK;
+    s->has_gaps = !kpca_model_imputes(s->application->loaded->model) && !kpca_view_is_finite(s->x);
+    const kpca_status status = s->has_gaps ? kpca_matrix_copy(filled, s->x, err) : KPCA_OK;
     for (size_t k = 0; k < filled->rows * filled->cols; k++) {
         filled->data[k] = isnan(filled->data[k]) ? 0 : filled->data[k];
     }
@@ -119,7 +119,7 @@ static kpca_status compute_results(streaming *s, kpca_error *err)
 {
     const kpca_application *application = s->application;
     const kpca_model *model = application->loaded->model;
-    const size_t rows = s->batch.x.rows;
+    const size_t rows = s->x.rows;
     kpca_matrix filled = {0};
     free_results(s);
     s->results.labels = kpca_alloc(rows, sizeof *s->results.labels);
@@ -131,7 +131,7 @@ static kpca_status compute_results(streaming *s, kpca_error *err)
     if (status == KPCA_OK && (status = fill_gaps(s, &filled, err)) == KPCA_OK) {
         kpca_query query = {
             .size = sizeof query,
-            .x = filled.data ? filled.data : s->batch.x.data,
+            .x = filled.data ? filled.data : s->x.data,
             .rows = rows,
             .cols = kpca_model_inputs(model),
             .column_major = 1,
@@ -150,7 +150,7 @@ static void review_results(streaming *s)
 {
     const kpca_view values = kpca_view_of(&s->results.values);
     for (size_t i = 0; i < values.rows; i++) {
-        const size_t line = s->batch.lines[i];
+        const size_t line = s->stream.rows.lines[i];
         if (!has_inputs(s, i) || !kpca_view_is_finite(kpca_view_rows(values, i, 1))) {
             failed_rows *failed = has_inputs(s, i) ? &s->overflowed : &s->incomplete;
             failed->first_line = failed->count++ == 0 ? line : failed->first_line;
@@ -202,10 +202,11 @@ static void note_failed_rows(const streaming *s, kpca_notes *notes)
     }
 }
 
-static void add_kept(kpca_text *text, const char *const *cells, size_t count)
+/* Line 0 is the header. */
+static void add_kept(kpca_text *text, const kpca_row_stream *stream, size_t line)
 {
-    for (size_t k = 0; k < count; k++) {
-        kpca_add_csv_field(text, cells[k]);
+    for (size_t k = 0; k < stream->keep.count; k++) {
+        kpca_add_csv_field(text, stream->kept[line * stream->keep.count + k]);
         kpca_text_append(text, ",", 1);
     }
 }
@@ -213,7 +214,7 @@ static void add_kept(kpca_text *text, const char *const *cells, size_t count)
 static void add_line(const streaming *s, kpca_text *text, size_t row)
 {
     const kpca_application *application = s->application;
-    add_kept(text, s->batch.kept + row * s->batch.kept_count, s->batch.kept_count);
+    add_kept(text, &s->stream, 1 + row);
     if (isnan(s->results.values.data[row])) {
         for (size_t k = 0; k < application->fields + s->novelty; k++) {
             kpca_text_add(text, k > 0 ? ",NA" : "NA");
@@ -231,7 +232,7 @@ static void add_line(const streaming *s, kpca_text *text, size_t row)
 static kpca_status format_piece(void *shared, const kpca_task *task)
 {
     streaming *s = shared;
-    const size_t rows = s->batch.x.rows, end = (task->index + 1) * rows / s->piece_count;
+    const size_t rows = s->x.rows, end = (task->index + 1) * rows / s->piece_count;
     kpca_text text = s->pieces[task->index]; /* A copy: neighbours would share a cache line. */
     text.length = 0;
     for (size_t i = task->index * rows / s->piece_count; i < end; i++) {
@@ -243,7 +244,7 @@ static kpca_status format_piece(void *shared, const kpca_task *task)
 
 static kpca_status print_results(streaming *s, kpca_error *err)
 {
-    const size_t worthwhile = 1 + s->batch.x.rows * s->application->fields / NUMBERS_PER_PIECE;
+    const size_t worthwhile = 1 + s->x.rows * s->application->fields / NUMBERS_PER_PIECE;
     s->piece_count = kpca_min(kpca_min(worthwhile, s->runtime->threads), MOST_PIECES);
     kpca_status status = kpca_parallel_for(s->runtime, s->piece_count, format_piece, s, err);
     for (size_t i = 0; status == KPCA_OK && i < s->piece_count; i++) {
@@ -260,7 +261,7 @@ static kpca_status process_batch(streaming *s, kpca_error *err)
     }
     review_results(s);
     if (s->application->observe) {
-        s->application->observe(s->application, &s->batch, &s->results);
+        s->application->observe(s->application, kpca_view_of(&s->stream.rows.y), &s->results);
     }
     return print_results(s, err);
 }
@@ -268,7 +269,7 @@ static kpca_status process_batch(streaming *s, kpca_error *err)
 static kpca_status print_header(const streaming *s, kpca_error *err)
 {
     kpca_text header = {0};
-    add_kept(&header, s->batch.kept_names, s->batch.kept_count);
+    add_kept(&header, &s->stream, 0);
     s->application->add_header(s->application, &header);
     kpca_text_add(&header, s->novelty ? ",novelty_p\n" : "\n");
     const kpca_status status = kpca_print(&header, err);
@@ -276,18 +277,18 @@ static kpca_status print_header(const streaming *s, kpca_error *err)
     return status;
 }
 
-static kpca_status process_stream(streaming *s, kpca_row_stream *stream, const kpca_runtime *stage,
-                                  kpca_error *err)
+static kpca_status process_stream(streaming *s, const kpca_runtime *stage, kpca_error *err)
 {
-    kpca_status status = kpca_row_stream_next(stream, &s->batch, err);
+    kpca_status status = kpca_row_stream_next(&s->stream, err);
     if (status == KPCA_OK) { /* A file refused at its first rows leaves no output at all. */
         status = print_header(s, err);
     }
-    while (status == KPCA_OK && s->batch.x.rows > 0) {
+    while (status == KPCA_OK && s->stream.rows.x.rows > 0) {
+        s->x = kpca_view_of(&s->stream.rows.x);
         status = process_batch(s, err);
         if (status == KPCA_OK) {
-            kpca_progress(stage, s->batch.done);
-            status = kpca_row_stream_next(stream, &s->batch, err);
+            kpca_progress(stage, kpca_reader_progress(s->stream.table.reader));
+            status = kpca_row_stream_next(&s->stream, err);
         }
     }
     return status;
@@ -306,22 +307,21 @@ kpca_status kpca_apply_to_file(kpca_invocation *call, const kpca_application *ap
     streaming s = {.application = application,
                    .runtime = &silent,
                    .novelty = kpca_given(arguments, KPCA_OPT_NOVELTY)};
-    kpca_row_stream *stream = NULL;
     s.outside.counts = kpca_alloc(application->loaded->coding.input_count, sizeof(size_t));
 
     /* A query without rows shows whether the model can answer, before any row is awaited. */
     kpca_status status = s.outside.counts ? compute_results(&s, err) : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
-        status = kpca_row_stream_open(&stream, arguments->operands[1], &dialect,
+        status = kpca_row_stream_open(&s.stream, arguments->operands[1], &dialect,
                                       &application->loaded->coding,
                                       arguments->values[KPCA_OPT_KEEP].text, &call->notes, err);
     }
     if (status == KPCA_OK) {
-        status = process_stream(&s, stream, &stage, err);
+        status = process_stream(&s, &stage, err);
     }
     note_failed_rows(&s, &call->notes);
     warn_of_outside_rows(&s, &call->notes);
-    kpca_row_stream_close(stream);
+    kpca_row_stream_close(&s.stream);
     for (size_t i = 0; i < MOST_PIECES; i++) {
         kpca_text_free(&s.pieces[i]);
     }

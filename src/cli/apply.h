@@ -37,8 +37,8 @@ typedef struct kpca_application {
     void (*add_row)(const struct kpca_application *self, kpca_text *text,
                     const kpca_results *results, size_t row);
 
-    /* Sees each batch and its results. May be NULL. */
-    void (*observe)(const struct kpca_application *self, const kpca_row_batch *batch,
+    /* Sees each batch's targets, NaN where unknown, and its results. May be NULL. */
+    void (*observe)(const struct kpca_application *self, kpca_view targets,
                     const kpca_results *results);
 } kpca_application;
 

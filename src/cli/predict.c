@@ -91,15 +91,15 @@ static void add_row(const kpca_application *self, kpca_text *text, const kpca_re
     }
 }
 
-static void tally_errors(const kpca_application *self, const kpca_row_batch *batch,
+static void tally_errors(const kpca_application *self, kpca_view targets,
                          const kpca_results *results)
 {
     const request *r = self->state;
     const kpca_matrix *values = &results->values;
-    for (size_t t = 0; t < batch->y.cols; t++) {
+    for (size_t t = 0; t < targets.cols; t++) {
         error_tally *tally = &r->tallies[t];
         for (size_t i = 0; i < values->rows; i++) {
-            const double y = kpca_view_column(batch->y, t)[i];
+            const double y = kpca_view_column(targets, t)[i];
             if (isnan(y) || isnan(values->data[i])) {
                 continue;
             }

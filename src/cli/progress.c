@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include "base/machine.h"
 #include "base/matrix.h"
 #include "cli/console.h"
 
@@ -40,23 +41,16 @@ static struct {
     atomic_bool drawing, visible;
 } bar = {.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
 
-static double now(void)
-{
-    struct timespec time;
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static int listen_to_work(void *listener, const char *stage, double done)
 {
     (void)listener;
     (void)pthread_mutex_lock(&bar.lock);
     if (strcmp(stage, bar.stage.name) != 0 || (done == 0 && bar.stage.done > 0)) {
-        bar.stage = (stage_state){.name = stage, .started = now()};
+        bar.stage = (stage_state){.name = stage, .started = kpca_machine_seconds()};
     }
     if (done > bar.stage.done) {
         bar.stage.done = fmin(done, 1);
-        bar.stage.advanced = now();
+        bar.stage.advanced = kpca_machine_seconds();
     }
     (void)pthread_mutex_unlock(&bar.lock);
     return 0;
@@ -75,7 +69,7 @@ static void send(const char *bytes)
 /* The time left if the stage keeps the pace it had at its last report; else the time spent. */
 static void describe_time(const stage_state *stage, char *words, size_t size)
 {
-    const double spent = now() - stage->started;
+    const double spent = kpca_machine_seconds() - stage->started;
     const double left =
         stage->done > 0 ? (stage->advanced - stage->started) / stage->done - spent : 0;
     const double seconds = left > 0 ? ceil(left) : floor(spent);
@@ -136,10 +130,10 @@ static bool next_tick(stage_state *stage)
 
 static void *run_ticker(void *unused)
 {
-    const double start = now();
+    const double start = kpca_machine_seconds();
     stage_state stage;
     while (next_tick(&stage)) {
-        if (now() - start >= FIRST_DRAW_SECONDS && !in_background()) {
+        if (kpca_machine_seconds() - start >= FIRST_DRAW_SECONDS && !in_background()) {
             draw(&stage);
         }
     }
@@ -153,7 +147,7 @@ void kpca_progress_bar_start(kpca_runtime *runtime)
         return;
     }
     bar.stopping = false;
-    bar.stage = (stage_state){.name = runtime->stage, .started = now()};
+    bar.stage = (stage_state){.name = runtime->stage, .started = kpca_machine_seconds()};
 
     /* The ticker takes no signal: a handler there would wait for the drawing it interrupted. */
     sigset_t all;

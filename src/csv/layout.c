@@ -23,9 +23,7 @@ bool kpca_layout_add(kpca_layout *layout, const char *name, kpca_column_layout c
 
 void kpca_layout_free(kpca_layout *layout)
 {
-    for (size_t j = 0; j < layout->width; j++) {
-        free(layout->columns[j].omitted);
-    }
+    kpca_arena_free(&layout->arena);
     free(layout->columns);
     kpca_index_free(&layout->names);
     *layout = (kpca_layout){0};

@@ -2,6 +2,7 @@
 #ifndef KPCA_CSV_LAYOUT_H
 #define KPCA_CSV_LAYOUT_H
 
+#include "base/arena.h"
 #include "csv/field.h"
 #include "csv/tokenizer.h"
 #include "csv/wording.h"
@@ -34,6 +35,7 @@ typedef struct {
     size_t width;
     kpca_column_layout *columns;
     kpca_index names;
+    kpca_arena arena; /* For whatever lasts as long as this layout. */
 
     size_t header_line; /* 0 if there is no header. */
     size_t first_line;  /* No row starts before it. */

@@ -1,6 +1,5 @@
 #include "csv/reader.h"
 
-#include "base/memory.h"
 #include "csv/formats/formats.h"
 #include "csv/guess/guess.h"
 
@@ -84,96 +83,50 @@ static kpca_status explain_no_rows(kpca_reader *reader, kpca_error *err)
                                               : "is empty: it holds no header and no rows");
 }
 
-static kpca_status start_rows(kpca_reader *reader, kpca_error *err)
+kpca_status kpca_reader_start(kpca_reader *reader, kpca_error *err)
 {
+    kpca_layout *layout = &reader->layout;
     const kpca_status status = find_layout(reader, err);
-    const size_t width = reader->layout.width;
-    reader->input.first_line = reader->layout.first_line;
-    if (status != KPCA_OK || width == 0) {
+    reader->input.first_line = layout->first_line;
+    if (status != KPCA_OK || layout->width == 0) {
         return status != KPCA_OK ? status : explain_no_rows(reader, err);
     }
-    free(reader->sums);
-    free(reader->spare);
-    reader->sums = kpca_alloc(width, sizeof *reader->sums);
-    reader->spare = kpca_alloc(2 * width, sizeof *reader->spare);
-    if (!reader->sums || !reader->spare) {
-        return kpca_out_of_memory(err);
-    }
-    reader->blank = reader->spare + width;
-    for (size_t j = 0; j < width; j++) {
+    reader->sums = kpca_arena_alloc(&layout->arena, layout->width, sizeof *reader->sums);
+    reader->spare = kpca_arena_alloc(&layout->arena, layout->width, sizeof *reader->spare);
+    reader->blank = kpca_arena_alloc(&layout->arena, layout->width, sizeof *reader->blank);
+    for (size_t j = 0; reader->blank && j < layout->width; j++) {
         reader->blank[j] = "";
     }
-    return KPCA_OK;
+    return kpca_arena_status(&layout->arena, err);
 }
 
-/* The file is first read as it stands, with its first row as data. */
-static kpca_status transpose(kpca_reader *reader, kpca_error *err)
+kpca_status kpca_reader_open(kpca_reader *reader, const char *path, const kpca_dialect *dialect,
+                             const kpca_expectation *expected, kpca_error *err)
 {
-    const kpca_expectation *expected = reader->expected;
-    const kpca_expectation anything = {.may_be_one_column = expected->width > 0};
-    const kpca_header_choice header = reader->dialect.header;
-    reader->expected = &anything;
-    reader->dialect.header = KPCA_HEADER_NO;
-    kpca_status status = start_rows(reader, err);
-    if (status == KPCA_OK) {
-        status = kpca_transpose_rows(reader, err);
-    }
-    reader->expected = expected;
-    reader->dialect.header = header;
-    return status;
-}
-
-static kpca_status start(kpca_reader *reader, const char *path, kpca_error *err)
-{
-    const kpca_dialect *dialect = &reader->dialect;
     kpca_scanner *input = &reader->input;
-    input->source.descriptor = -1;
+    reader->name = input->source.name.text;
+    reader->dialect = *dialect;
+    reader->expected = expected;
+    input->encoding = dialect->encoding;
+    input->fallback = expected->encoding;
+    kpca_status status = kpca_scanner_open(input, path, err);
     if (!kpca_add_missing_codes(&reader->missing, dialect->missing) ||
-        !kpca_add_missing_codes(&reader->missing, reader->expected->missing)) {
+        !kpca_add_missing_codes(&reader->missing, expected->missing)) {
         return kpca_out_of_memory(err);
     }
-    input->encoding = dialect->encoding;
-    input->fallback = reader->expected->encoding;
-    kpca_status status = kpca_scanner_open(input, path, err);
     kpca_record_kind kind = KPCA_RECORD_EMPTY;
     for (size_t i = 0; status == KPCA_OK && i < dialect->skip && kind != KPCA_RECORD_END; i++) {
         status = kpca_scanner_next(input, (kpca_syntax){0}, KPCA_FOREVER, &kind, err);
-    }
-    if (status == KPCA_OK && dialect->transpose) {
-        status = transpose(reader, err);
-    }
-    return status == KPCA_OK ? start_rows(reader, err) : status;
-}
-
-kpca_status kpca_reader_open(kpca_reader **reader, const char *path, const kpca_dialect *dialect,
-                             const kpca_expectation *expected, kpca_error *err)
-{
-    kpca_reader *r = *reader = kpca_alloc(1, sizeof *r);
-    if (!r) {
-        return kpca_out_of_memory(err);
-    }
-    r->name = r->input.source.name.text;
-    r->dialect = *dialect;
-    r->expected = expected;
-    const kpca_status status = start(r, path, err);
-    if (status != KPCA_OK) {
-        kpca_reader_close(r);
-        *reader = NULL;
     }
     return status;
 }
 
 void kpca_reader_close(kpca_reader *reader)
 {
-    if (reader) {
-        kpca_scanner_close(&reader->input);
-        kpca_layout_free(&reader->layout);
-        kpca_dictionary_free(&reader->missing);
-        kpca_record_free(&reader->lookahead);
-        free(reader->sums);
-        free(reader->spare);
-        free(reader);
-    }
+    kpca_scanner_close(&reader->input);
+    kpca_layout_free(&reader->layout);
+    kpca_dictionary_free(&reader->missing);
+    kpca_record_free(&reader->lookahead);
 }
 
 static bool is_blank_row(const kpca_reader *reader, kpca_record_kind kind)
@@ -197,16 +150,21 @@ static kpca_status take_record(kpca_reader *reader, kpca_record_kind kind, kpca_
         reader->blanks_pending += reader->expected->live || reader->expected->width > 0;
         return KPCA_OK;
     }
+    const kpca_format format = reader->layout.format;
     bool is_row = kind == KPCA_RECORD_FIELDS;
-    size_t count = record->count;
+    size_t count = 0;
     const char *const *fields = (const char *const *)record->fields;
     kpca_status status = KPCA_OK;
-    if (reader->layout.format != KPCA_FORMAT_PLAIN && is_row) {
-        status = kpca_read_declared_row(reader, &count, err);
+    if (is_row && (format == KPCA_FORMAT_ARFF || format == KPCA_FORMAT_LIBSVM)) {
+        status = format == KPCA_FORMAT_ARFF ? kpca_read_arff_row(reader, &count, err)
+                                            : kpca_read_libsvm_row(reader, &count, err);
+        reader->input.bad_line = status == KPCA_OK ? 0 : record->line;
         is_row = count > 0;
         fields = reader->spare;
-    } else if (is_row || kind == KPCA_RECORD_COMMENT) {
-        status = kpca_guess_row(reader, kind, &is_row, err);
+    } else {
+        if (kind == KPCA_RECORD_COMMENT || (is_row && format == KPCA_FORMAT_PLAIN)) {
+            status = kpca_guess_row(reader, kind, &is_row, err);
+        }
         count = kpca_record_fits(record, width) ? width : record->count;
     }
     if (status == KPCA_OK && is_row && count != width) {

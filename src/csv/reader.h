@@ -39,9 +39,16 @@ typedef struct {
     kpca_record lookahead;
 } kpca_reader;
 
-/* Borrows `expected`, and the strings of the dialect. */
-kpca_status kpca_reader_open(kpca_reader **reader, const char *path, const kpca_dialect *dialect,
+/* Start from {0}, and close it also after a failure. Borrows `expected` and the dialect's strings.
+ */
+kpca_status kpca_reader_open(kpca_reader *reader, const char *path, const kpca_dialect *dialect,
                              const kpca_expectation *expected, kpca_error *err);
+
+/* Replaces the text of a reader that was just opened by its transpose. */
+kpca_status kpca_transpose(kpca_reader *reader, kpca_error *err);
+
+/* Finds the layout, after which rows can be read. */
+kpca_status kpca_reader_start(kpca_reader *reader, kpca_error *err);
 
 /* Moves to the next row. Unless told to `wait`, it gives none if a pipe has none ready. After a
  * failure that sets input.bad_line, the next call goes on below that line. */
@@ -52,9 +59,6 @@ double kpca_reader_progress(const kpca_reader *reader);
 
 /* Tells what was assumed or passed over. */
 void kpca_reader_add_notes(const kpca_reader *reader, kpca_notes *notes);
-void kpca_reader_close(kpca_reader *reader); /* Accepts NULL. */
-
-/* Reads the rest of the rows, and makes their transpose the input's text. */
-kpca_status kpca_transpose_rows(kpca_reader *reader, kpca_error *err);
+void kpca_reader_close(kpca_reader *reader);
 
 #endif

@@ -1,11 +1,12 @@
 #include "csv/scanner.h"
 
+#include "base/machine.h"
 #include "base/matrix.h"
 #include "csv/dialect.h"
 #include "csv/unicode.h"
 
+#include <math.h>
 #include <string.h>
-#include <time.h>
 
 kpca_status kpca_scanner_open(kpca_scanner *input, const char *path, kpca_error *err)
 {
@@ -31,13 +32,6 @@ void kpca_scanner_close(kpca_scanner *input)
     kpca_record_free(&input->record);
 }
 
-static int64_t milliseconds(void)
-{
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1000 * (int64_t)now.tv_sec + now.tv_nsec / 1000000;
-}
-
 kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, kpca_error *err)
 {
     kpca_text *window = &input->window;
@@ -48,12 +42,11 @@ kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, k
     if (window->length > 0 && input->cursor.at != window->data) {
         memmove(window->data, input->cursor.at, window->length);
     }
-    const int64_t deadline = milliseconds() + patience;
+    const double start = kpca_machine_seconds();
     kpca_status status = KPCA_OK;
     do {
-        const int64_t left = deadline - milliseconds();
-        status =
-            kpca_decode_chunk(input, patience < 0 ? patience : (int)(left > 0 ? left : 0), err);
+        const double left = fmax(0, patience - 1000 * (kpca_machine_seconds() - start));
+        status = kpca_decode_chunk(input, patience < 0 ? patience : (int)left, err);
     } while (status == KPCA_OK && window->length < bytes && !input->source.ended &&
              !input->source.paused);
     if (status == KPCA_OK) {

@@ -11,14 +11,20 @@ enum {
 };
 
 kpca_status kpca_sheet_open(kpca_sheet *table, const char *path, const kpca_dialect *dialect,
-                            const kpca_expectation *expected, kpca_error *err)
+                            kpca_error *err)
 {
-    const kpca_status status = kpca_reader_open(&table->reader, path, dialect, expected, err);
+    kpca_reader *reader = table->reader = kpca_arena_alloc(&table->arena, 1, sizeof *reader);
+    kpca_status status = reader ? kpca_reader_open(reader, path, dialect, &table->expected, err)
+                                : kpca_out_of_memory(err);
+    if (status == KPCA_OK && dialect->transpose) {
+        status = kpca_transpose(reader, err);
+    }
+    status = status == KPCA_OK ? kpca_reader_start(reader, err) : status;
     if (status != KPCA_OK) {
         return status;
     }
     const kpca_layout *layout = table->layout = &table->reader->layout;
-    table->columns = kpca_alloc(layout->width, sizeof *table->columns);
+    table->columns = kpca_arena_alloc(&table->arena, layout->width, sizeof *table->columns);
     table->width = table->columns ? layout->width : 0;
     for (size_t j = 0; j < table->width; j++) {
         table->columns[j].notation = layout->columns[j].notation;
@@ -156,9 +162,13 @@ void kpca_sheet_free(kpca_sheet *table)
         kpca_dictionary_free(&table->columns[j].texts);
         free(table->columns[j].cells);
     }
-    free(table->columns);
     free(table->lines);
-    kpca_reader_close(table->reader);
+    if (table->reader) {
+        kpca_reader_close(table->reader);
+    }
+    kpca_index_free(&table->expected.names);
+    kpca_dictionary_free(&table->expected.levels);
+    kpca_arena_free(&table->arena);
     *table = (kpca_sheet){0};
 }
 

@@ -26,6 +26,8 @@ typedef struct {
 
 /* Start from {0}. */
 typedef struct {
+    kpca_expectation expected; /* For the caller to set first; the sheet frees it. */
+    kpca_arena arena;          /* For whatever lasts as long as this sheet. */
     kpca_reader *reader;
     const kpca_layout *layout;
     kpca_sheet_column *columns;
@@ -35,7 +37,7 @@ typedef struct {
 
 /* Reads up to the first row. Free the table also after a failure. */
 kpca_status kpca_sheet_open(kpca_sheet *table, const char *path, const kpca_dialect *dialect,
-                            const kpca_expectation *expected, kpca_error *err);
+                            kpca_error *err);
 
 /* Adds the reader's current row; adds all its remaining rows; forgets the rows. */
 kpca_status kpca_sheet_add_row(kpca_sheet *table, kpca_error *err);

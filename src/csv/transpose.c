@@ -1,8 +1,6 @@
 /* Files whose samples are columns. Their transpose is written as text, and read like any file. */
 #include "csv/reader.h"
 
-#include "base/memory.h"
-
 #include <string.h>
 
 /* Each column of the file grows into one line. */
@@ -41,13 +39,13 @@ static kpca_status collect(kpca_reader *reader, kpca_text *lines, char delimiter
     return status;
 }
 
-kpca_status kpca_transpose_rows(kpca_reader *reader, kpca_error *err)
+static kpca_status transpose_rows(kpca_reader *reader, kpca_error *err)
 {
     kpca_scanner *input = &reader->input;
     const size_t width = reader->layout.width;
     const char own = reader->layout.syntax.delimiter; /* It hints at the decimal mark. */
     const char delimiter = (char)(own && own != '\n' ? own : '\t');
-    kpca_text *lines = kpca_alloc(width, sizeof *lines);
+    kpca_text *lines = kpca_arena_alloc(&reader->layout.arena, width, sizeof *lines);
     const kpca_status status =
         lines ? collect(reader, lines, delimiter, err) : kpca_out_of_memory(err);
     kpca_text *text = &input->window;
@@ -58,7 +56,6 @@ kpca_status kpca_transpose_rows(kpca_reader *reader, kpca_error *err)
         text->failed = text->failed || lines[j].failed;
         kpca_text_free(&lines[j]);
     }
-    free(lines);
     if (status != KPCA_OK || text->failed) {
         return status != KPCA_OK ? status : kpca_out_of_memory(err);
     }
@@ -72,4 +69,21 @@ kpca_status kpca_transpose_rows(kpca_reader *reader, kpca_error *err)
     char *name_end = strchr(input->source.name.text, '\0'); /* A name leaves room for this. */
     memcpy(name_end, " (transposed)", sizeof " (transposed)");
     return KPCA_OK;
+}
+
+/* The file is first read as it stands, with its first row as data. */
+kpca_status kpca_transpose(kpca_reader *reader, kpca_error *err)
+{
+    const kpca_expectation *expected = reader->expected;
+    const kpca_expectation anything = {.may_be_one_column = expected->width > 0};
+    const kpca_header_choice header = reader->dialect.header;
+    reader->expected = &anything;
+    reader->dialect.header = KPCA_HEADER_NO;
+    kpca_status status = kpca_reader_start(reader, err);
+    if (status == KPCA_OK) {
+        status = transpose_rows(reader, err);
+    }
+    reader->expected = expected;
+    reader->dialect.header = header;
+    return status;
 }

@@ -1,19 +1,9 @@
 #include "csv/wording.h"
 
 #include "base/text.h"
-#include "csv/unicode.h"
 
 #include <stdio.h>
 #include <string.h>
-
-static void mask_invalid_bytes(char *text)
-{
-    const size_t length = strlen(text);
-    for (size_t i = kpca_valid_utf8(text, length); i < length;
-         i += kpca_valid_utf8(text + i, length - i)) {
-        text[i] = '?';
-    }
-}
 
 static bool continues_character(char byte)
 {
@@ -29,7 +19,6 @@ kpca_phrase kpca_quoted(const char *value)
     kpca_phrase phrase;
     (void)snprintf(phrase.text, sizeof phrase.text, "'%.*s%s'", (int)length, value,
                    value[length] ? "..." : "");
-    mask_invalid_bytes(phrase.text);
     return phrase;
 }
 
@@ -43,7 +32,6 @@ kpca_phrase kpca_file_name(const char *path)
     kpca_phrase phrase;
     (void)snprintf(phrase.text, sizeof phrase.text, "%s%s", tail == path ? "" : "...",
                    strcmp(path, "-") == 0 ? "stdin" : tail);
-    mask_invalid_bytes(phrase.text);
     return phrase;
 }
 

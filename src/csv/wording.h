@@ -8,7 +8,7 @@ typedef struct {
     char text[256];
 } kpca_phrase;
 
-/* Valid UTF-8 whatever the bytes. A long value loses its end, a long path its start. */
+/* A long value loses its end, a long path its start. */
 kpca_phrase kpca_quoted(const char *value);
 kpca_phrase kpca_file_name(const char *path);
 

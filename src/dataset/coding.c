@@ -2,7 +2,6 @@
 
 #include "base/json_text.h"
 #include "base/json_tree.h"
-#include "base/memory.h"
 
 #include <string.h>
 
@@ -18,25 +17,9 @@ size_t kpca_coding_width(const kpca_coding *coding)
     return width;
 }
 
-void kpca_coded_column_free(kpca_coded_column *column)
-{
-    for (size_t k = 0; k < column->level_count; k++) {
-        free(column->levels[k]);
-    }
-    free(column->levels);
-    free(column->name);
-    free(column->unit);
-    *column = (kpca_coded_column){0};
-}
-
 void kpca_coding_free(kpca_coding *coding)
 {
-    for (size_t i = 0; i < coding->input_count + coding->target_count; i++) {
-        kpca_coded_column_free(&coding->inputs[i]);
-    }
-    free(coding->inputs);
-    free(coding->encoding);
-    free(coding->missing);
+    kpca_arena_free(&coding->arena);
     *coding = (kpca_coding){0};
 }
 
@@ -78,15 +61,10 @@ void kpca_coding_to_json(kpca_text *json, const kpca_coding *coding)
     json_decref(root.value);
 }
 
-/* Reading goes on after a fault, and the outcome is checked once, at the end. */
-typedef struct {
-    const char *wrong; /* The first key whose value is not valid. */
-    bool out_of_memory;
-} outcome;
-
-static void require(outcome *o, bool valid, const char *key)
+/* Reading goes on after a fault. *wrong keeps the first key whose value is not valid. */
+static void require(const char **wrong, bool valid, const char *key)
 {
-    o->wrong = valid || o->wrong ? o->wrong : key;
+    *wrong = valid || *wrong ? *wrong : key;
 }
 
 static size_t read_count(json_t *object, const char *key, size_t fallback)
@@ -95,34 +73,33 @@ static size_t read_count(json_t *object, const char *key, size_t fallback)
     return value ? (size_t)json_integer_value(value) : fallback;
 }
 
-static int read_choice(outcome *o, json_t *object, const char *key, const char *const *names)
+static int read_choice(const char **wrong, json_t *object, const char *key,
+                       const char *const *names)
 {
     const char *name = kpca_json_string_at(object, key);
     int choice = 0;
     while (*name && names[choice] && strcmp(name, names[choice]) != 0) {
         choice++;
     }
-    require(o, names[choice] != NULL, key);
+    require(wrong, names[choice] != NULL, key);
     return choice;
 }
 
 /* NULL unless the value is a string. */
-static char *copy_of(outcome *o, const json_t *value)
+static char *read_string(kpca_coding *coding, const json_t *value)
 {
-    char *copy = json_is_string(value) ? kpca_duplicate_string(json_string_value(value)) : NULL;
-    o->out_of_memory = o->out_of_memory || (json_is_string(value) && !copy);
-    return copy;
+    return kpca_arena_string(&coding->arena, json_string_value(value));
 }
 
-static void read_column(outcome *o, kpca_coding *coding, size_t i, json_t *object)
+static void read_column(const char **wrong, kpca_coding *coding, size_t i, json_t *object)
 {
     kpca_coded_column *column = &coding->inputs[i];
-    column->name = copy_of(o, json_object_get(object, "name"));
-    require(o, column->name != NULL, "name");
-    column->unit = copy_of(o, json_object_get(object, "unit"));
+    column->name = read_string(coding, json_object_get(object, "name"));
+    require(wrong, column->name != NULL, "name");
+    column->unit = read_string(coding, json_object_get(object, "unit"));
     column->position = read_count(object, "position", i);
-    require(o, column->position < coding->file_columns, "position");
-    column->kind = (kpca_column_kind)read_choice(o, object, "kind", kpca_column_kind_names);
+    require(wrong, column->position < coding->file_columns, "position");
+    column->kind = (kpca_column_kind)read_choice(wrong, object, "kind", kpca_column_kind_names);
     const json_t *has_days = json_object_get(object, "has_days");
     if (json_is_boolean(has_days)) {
         column->days = json_is_true(has_days) ? KPCA_DAYS_GIVEN : KPCA_DAYS_ABSENT;
@@ -130,66 +107,63 @@ static void read_column(outcome *o, kpca_coding *coding, size_t i, json_t *objec
     if (column->kind == KPCA_COLUMN_CATEGORY) {
         const json_t *levels = json_object_get(object, "levels");
         const bool is_target = i >= coding->input_count;
-        require(o, !is_target || coding->target_count == 1, "kind");
-        require(o, json_array_size(levels) >= (is_target ? 2 : 1), "levels");
-        column->levels = kpca_alloc(json_array_size(levels), sizeof *column->levels);
-        o->out_of_memory = o->out_of_memory || !column->levels;
-        for (size_t k = 0; column->levels && k < json_array_size(levels); k++) {
-            column->levels[column->level_count++] = copy_of(o, json_array_get(levels, k));
-            require(o, column->levels[k] != NULL, "levels");
+        column->level_count = json_array_size(levels);
+        require(wrong, !is_target || coding->target_count == 1, "kind");
+        require(wrong, column->level_count >= (is_target ? 2 : 1), "levels");
+        column->levels = kpca_arena_alloc(&coding->arena, column->level_count, sizeof(char *));
+        for (size_t k = 0; column->levels && k < column->level_count; k++) {
+            column->levels[k] = read_string(coding, json_array_get(levels, k));
+            require(wrong, column->levels[k] != NULL, "levels");
         }
     }
 }
 
-static void read_columns(outcome *o, kpca_coding *coding, json_t *object)
+static void read_columns(const char **wrong, kpca_coding *coding, json_t *object)
 {
     const json_t *inputs = json_object_get(object, "inputs");
     const json_t *targets = json_object_get(object, "targets");
     json_t *target = json_object_get(object, "target"); /* Version 1 has this instead. */
-    const size_t count = json_array_size(inputs) + (target ? 1 : json_array_size(targets));
-    coding->file_columns = read_count(object, "file_columns", count);
-    require(o, json_array_size(inputs) > 0, "inputs");
-    require(o, coding->file_columns >= count && coding->file_columns <= INT32_MAX, "file_columns");
-    coding->inputs = kpca_alloc(count, sizeof *coding->inputs);
-    if (!coding->inputs) {
-        o->out_of_memory = true;
-        return;
-    }
     coding->input_count = json_array_size(inputs);
-    coding->target_count = count - coding->input_count;
-    coding->targets = coding->inputs + coding->input_count;
-    for (size_t i = 0; i < coding->input_count; i++) {
-        read_column(o, coding, i, json_array_get(inputs, i));
-    }
-    for (size_t t = 0; t < coding->target_count; t++) {
-        read_column(o, coding, coding->input_count + t,
-                    target ? target : json_array_get(targets, t));
+    coding->target_count = target ? 1 : json_array_size(targets);
+    const size_t count = coding->input_count + coding->target_count;
+    coding->file_columns = read_count(object, "file_columns", count);
+    require(wrong, coding->input_count > 0, "inputs");
+    require(wrong, coding->file_columns >= count && coding->file_columns <= INT32_MAX,
+            "file_columns");
+    coding->inputs = kpca_arena_alloc(&coding->arena, count, sizeof *coding->inputs);
+    coding->targets = coding->inputs ? coding->inputs + coding->input_count : NULL;
+    for (size_t i = 0; coding->inputs && i < count; i++) {
+        json_t *column = i < coding->input_count ? json_array_get(inputs, i)
+                                                 : json_array_get(targets, i - coding->input_count);
+        read_column(wrong, coding, i, column ? column : target);
     }
 }
 
 kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, kpca_error *err)
 {
     json_t *object = NULL;
-    outcome o = {.out_of_memory = kpca_json_read(&object, json, strlen(json), 0, NULL) != KPCA_OK};
+    const char *wrong = NULL;
+    const bool parsed = kpca_json_read(&object, json, strlen(json), 0, NULL) == KPCA_OK;
     *coding = (kpca_coding){.has_header = json_is_true(json_object_get(object, "has_header")) ||
                                           json_is_true(json_object_get(object, "named")),
                             .delimiter = *kpca_json_string_at(object, "delimiter"),
                             .decimal = *kpca_json_string_at(object, "decimal"),
                             .zero_based = json_is_true(json_object_get(object, "zero_based"))};
-    require(&o, strchr(".,", coding->decimal) != NULL, "decimal");
-    coding->dates = (kpca_date_order)read_choice(&o, object, "date_order", kpca_date_order_names);
-    coding->encoding = copy_of(&o, json_object_get(object, "encoding"));
-    coding->missing = copy_of(&o, json_object_get(object, "missing"));
-    read_columns(&o, coding, object);
+    require(&wrong, strchr(".,", coding->decimal) != NULL, "decimal");
+    coding->dates =
+        (kpca_date_order)read_choice(&wrong, object, "date_order", kpca_date_order_names);
+    coding->encoding = read_string(coding, json_object_get(object, "encoding"));
+    coding->missing = read_string(coding, json_object_get(object, "missing"));
+    read_columns(&wrong, coding, object);
     json_decref(object);
-    if (!o.wrong && !o.out_of_memory) {
-        return KPCA_OK;
+    kpca_status status = parsed ? kpca_arena_status(&coding->arena, err) : kpca_out_of_memory(err);
+    if (status == KPCA_OK && wrong) {
+        status = kpca_fail(
+            err, KPCA_ERR_INPUT,
+            "the model's description of its columns has no valid \"%s\"; fit it again", wrong);
     }
-    kpca_coding_free(coding);
-    return o.out_of_memory
-               ? kpca_out_of_memory(err)
-               : kpca_fail(
-                     err, KPCA_ERR_INPUT,
-                     "the model's description of its columns has no valid \"%s\"; fit it again",
-                     o.wrong);
+    if (status != KPCA_OK) {
+        kpca_coding_free(coding);
+    }
+    return status;
 }

@@ -2,7 +2,7 @@
 #ifndef KPCA_DATASET_CODING_H
 #define KPCA_DATASET_CODING_H
 
-#include "base/matrix.h"
+#include "base/arena.h"
 #include "base/text.h"
 #include "csv/dialect.h"
 
@@ -42,6 +42,8 @@ typedef struct {
     kpca_date_order dates;
     bool zero_based;          /* Its LIBSVM indices start at 0. */
     char *encoding, *missing; /* As in kpca_dialect. */
+
+    kpca_arena arena; /* Holds the columns and all strings. */
 } kpca_coding;
 
 static inline bool kpca_coding_classifies(const kpca_coding *coding)
@@ -57,7 +59,6 @@ static inline size_t kpca_coded_width(const kpca_coded_column *column)
 
 size_t kpca_coding_width(const kpca_coding *coding);
 
-void kpca_coded_column_free(kpca_coded_column *column);
 void kpca_coding_free(kpca_coding *coding);
 
 /* As they stand in JSON. The order that is left to the guess is "". */

@@ -51,6 +51,8 @@ typedef struct {
     double *color;  /* Numbers, or level numbers; NaN where it is missing. */
     size_t *groups; /* From 0, in order of appearance. A row without a value is a group alone. */
     size_t group_count;
+
+    kpca_arena arena; /* Holds all of these. */
 } kpca_rows;
 
 typedef struct {

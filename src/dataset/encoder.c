@@ -1,9 +1,8 @@
 #include "dataset/encoder.h"
 
-#include "base/memory.h"
-
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* False if memory runs out. */
 static bool index_levels(kpca_index *index, const kpca_coded_column *coded, kpca_notation notation)
@@ -19,15 +18,14 @@ static bool index_levels(kpca_index *index, const kpca_coded_column *coded, kpca
     return added;
 }
 
-kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding, kpca_error *err)
+kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding, kpca_sheet *table,
+                               const size_t *sources, kpca_error *err)
 {
     const size_t count = coding->input_count + coding->target_count;
-    *encoder = (kpca_encoder){.coding = coding,
-                              .sources = kpca_alloc(count, sizeof *encoder->sources),
-                              .levels = kpca_alloc(count, sizeof *encoder->levels)};
-    bool started = encoder->sources && encoder->levels;
+    *encoder = (kpca_encoder){.coding = coding, .table = table, .sources = sources};
+    encoder->levels = kpca_arena_alloc(&table->arena, count, sizeof *encoder->levels);
+    bool started = encoder->levels != NULL;
     for (size_t i = 0; started && i < count; i++) {
-        encoder->sources[i] = coding->inputs[i].position;
         started = index_levels(&encoder->levels[i], &coding->inputs[i],
                                (kpca_notation){coding->decimal, true, coding->dates});
     }
@@ -40,8 +38,6 @@ void kpca_encoder_free(kpca_encoder *encoder)
     for (size_t i = 0; encoder->levels && i < coding->input_count + coding->target_count; i++) {
         kpca_index_free(&encoder->levels[i]);
     }
-    free(encoder->levels);
-    free(encoder->sources);
 }
 
 /* Interprets a column as categories: a text's value is its level, or level_count if it has none. */
@@ -85,10 +81,11 @@ static void add_odd_cell(kpca_odd_cells *odd, size_t line, const kpca_coded_colu
 }
 
 /* Notes the cells of coded column i that are unreadable, unseen or spelled in another way. */
-static void review(kpca_encoder *encoder, const kpca_sheet *table, size_t i, const kpca_list *list)
+static void review(kpca_encoder *encoder, size_t i, size_t position, const kpca_list *list)
 {
+    const kpca_sheet *table = encoder->table;
     const kpca_coded_column *coded = &encoder->coding->inputs[i];
-    const kpca_sheet_column *column = &table->columns[encoder->sources[i]];
+    const kpca_sheet_column *column = &table->columns[position];
     const bool is_input = i < encoder->coding->input_count;
     for (size_t k = 0; k < list->count; k++) {
         const size_t row = list->items[k], number = kpca_text_of_cell(column->cells[row]);
@@ -110,19 +107,21 @@ static void review(kpca_encoder *encoder, const kpca_sheet *table, size_t i, con
     }
 }
 
-static kpca_status interpret(kpca_encoder *encoder, kpca_sheet *table, size_t i,
+static kpca_status interpret(kpca_encoder *encoder, size_t i, size_t position,
                              const kpca_list *list, kpca_error *err)
 {
     const kpca_coded_column *coded = &encoder->coding->inputs[i];
-    const size_t position = encoder->sources[i];
+    kpca_sheet *table = encoder->table;
     const bool category = coded->kind == KPCA_COLUMN_CATEGORY;
     const kpca_status status = category
                                    ? find_levels(table, position, coded, &encoder->levels[i], err)
                                    : kpca_read_numbers(table, position, coded, "", err);
+
+    /* Rows to predict need no target, so one that cannot be read only gets a warning. */
     const bool forgiven =
-        status == KPCA_ERR_INPUT && encoder->lenient && i >= encoder->coding->input_count;
+        status == KPCA_ERR_INPUT && table->expected.live && i >= encoder->coding->input_count;
     if (forgiven || (category && status == KPCA_OK)) {
-        review(encoder, table, i, list);
+        review(encoder, i, position, list);
     }
     return forgiven ? KPCA_OK : status;
 }
@@ -160,28 +159,27 @@ static kpca_status allocate_rows(kpca_rows *rows, const kpca_coding *coding,
                          "fewer rows, or leave out columns with many categories",
                          table->reader->name, list->count, width, KPCA_MAX_CELLS);
     }
-    rows->lines = kpca_alloc(list->count, sizeof *rows->lines);
-    if (!rows->lines || kpca_matrix_new(&rows->x, list->count, width, err) != KPCA_OK ||
-        kpca_matrix_new(&rows->y, list->count, coding->target_count, err) != KPCA_OK) {
-        return kpca_out_of_memory(err);
-    }
-    for (size_t k = 0; k < list->count; k++) {
+    rows->x = kpca_arena_matrix(&rows->arena, list->count, width);
+    rows->y = kpca_arena_matrix(&rows->arena, list->count, coding->target_count);
+    rows->lines = kpca_arena_indices(&rows->arena, list->count);
+    for (size_t k = 0; rows->lines && k < list->count; k++) {
         rows->lines[k] = table->lines[list->items[k]];
     }
-    return KPCA_OK;
+    return kpca_arena_status(&rows->arena, err);
 }
 
-kpca_status kpca_encode(kpca_encoder *encoder, kpca_sheet *table, const kpca_list *list,
-                        bool last_use, kpca_rows *rows, kpca_error *err)
+kpca_status kpca_encode(kpca_encoder *encoder, const kpca_list *list, bool last_use,
+                        kpca_rows *rows, kpca_error *err)
 {
     const kpca_coding *coding = encoder->coding;
+    kpca_sheet *table = encoder->table;
     kpca_status status = allocate_rows(rows, coding, table, list, err);
     for (size_t i = 0, j = 0; status == KPCA_OK && i < coding->input_count + coding->target_count;
          i++) {
         const kpca_coded_column *coded = &coding->inputs[i];
-        const size_t source = encoder->sources[i];
+        const size_t source = encoder->sources ? encoder->sources[i] : coded->position;
         kpca_sheet_column *column = source == KPCA_NOT_FOUND ? NULL : &table->columns[source];
-        status = column ? interpret(encoder, table, i, list, err) : KPCA_OK;
+        status = column ? interpret(encoder, i, source, list, err) : KPCA_OK;
         if (status == KPCA_OK && i >= coding->input_count) {
             kpca_copy_values(kpca_column(&rows->y, i - coding->input_count), column, list);
         } else if (status == KPCA_OK && column) {
@@ -222,15 +220,4 @@ void kpca_encoder_add_notes(const kpca_encoder *encoder, kpca_notes *notes)
                            odd->examples.text, kinds[k].remedy);
         }
     }
-}
-
-void kpca_rows_free(kpca_rows *rows)
-{
-    kpca_matrix_free(&rows->x);
-    kpca_matrix_free(&rows->y);
-    free(rows->lines);
-    free(rows->signal);
-    free(rows->color);
-    free(rows->groups);
-    *rows = (kpca_rows){0};
 }

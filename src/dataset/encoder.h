@@ -12,15 +12,12 @@ typedef struct {
     size_t count;
 } kpca_list;
 
-/* Makes it 0, 1, ..., count - 1. It must have room for them. */
-void kpca_list_all(kpca_list *list, size_t count);
-
 /* Removes the rows that lack a value in the column, and returns how many of the table's rows do. */
 size_t kpca_drop_missing(kpca_list *rows, const kpca_sheet *table, size_t position);
 
 /* The columns that an option names, each once and in its order: one column, or a list with ranges.
- * `text` may be NULL. Free the items also after a failure. */
-kpca_status kpca_find_columns(kpca_list *columns, const kpca_sheet *table, const char *option,
+ * `text` may be NULL. The table owns the items. */
+kpca_status kpca_find_columns(kpca_list *columns, kpca_sheet *table, const char *option,
                               const char *text, bool is_list, kpca_notes *notes, kpca_error *err);
 
 /* What the spellings of one level share. Red, RED and red. are similar, as are 1, +1 and 1.0. Only
@@ -31,11 +28,6 @@ const char *kpca_level_key(const char *text, kpca_notation notation, kpca_likene
 /* Interprets a column as categories: alike texts get one number, from 0 and below texts.count. */
 kpca_status kpca_number_levels(kpca_sheet *table, size_t position, kpca_likeness likeness,
                                kpca_error *err);
-
-/* For a column so numbered, sets the levels that the rows have, each in its commonest spelling. The
- * cells of those rows then have their level's number. */
-kpca_status kpca_collect_levels(kpca_coded_column *coded, kpca_sheet *table, const kpca_list *rows,
-                                bool classes, kpca_error *err);
 
 /* Interprets a column as the numbers or dates that `coded` describes. Fails at the first cell that
  * is neither that nor missing; the values are then infinite at all such cells. */
@@ -50,30 +42,32 @@ typedef struct {
 
 typedef struct {
     const kpca_coding *coding;
-    size_t *sources; /* The table's column for each input and target; a target may have none. */
-    bool lenient;    /* A target that cannot be read is NaN with a warning, not a failure. */
+    kpca_sheet *table;
+    const size_t *sources; /* From kpca_match_columns; NULL for the training file. */
     kpca_index *levels;
     kpca_odd_cells respelled, unseen_levels, unseen_classes, unreadable;
 } kpca_encoder;
 
-/* The sources start as the training file's. Free the encoder also after a failure. */
-kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding, kpca_error *err);
+/* Finds a new file's column for each input and target; KPCA_NOT_FOUND for a target that it lacks.
+ * The table owns *sources. */
+kpca_status kpca_match_columns(size_t **sources, const kpca_coding *coding, kpca_sheet *table,
+                               kpca_notes *notes, kpca_error *err);
+
+/* Free the encoder also after a failure, and before the table. */
+kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding, kpca_sheet *table,
+                               const size_t *sources, kpca_error *err);
 void kpca_encoder_free(kpca_encoder *encoder);
 
-/* Sets the sources for another file. */
-kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_sheet *table, kpca_notes *notes,
-                               kpca_error *err);
-
 /* Fills x, y and the lines, with NaN for what is missing. With `last_use`, each input's cells are
- * freed once copied, so the table is never in memory twice. Free the rows also after a failure. */
-kpca_status kpca_encode(kpca_encoder *encoder, kpca_sheet *table, const kpca_list *list,
-                        bool last_use, kpca_rows *rows, kpca_error *err);
+ * freed once copied, so the table is never in memory twice. Free the rows' arena also after a
+ * failure. */
+kpca_status kpca_encode(kpca_encoder *encoder, const kpca_list *list, bool last_use,
+                        kpca_rows *rows, kpca_error *err);
 
 /* The rows' values in an interpreted column, which may be NULL for one that the file lacks. */
 void kpca_copy_values(double *out, const kpca_sheet_column *column, const kpca_list *rows);
 
 void kpca_encoder_add_notes(const kpca_encoder *encoder, kpca_notes *notes);
-void kpca_rows_free(kpca_rows *rows);
 
 /* The rows of the file that --test names that have what training needed. */
 kpca_status kpca_read_test_file(kpca_rows *rows, const kpca_dataset_options *options,

@@ -1,10 +1,9 @@
 /* When two spellings are one category. */
-#include "dataset/encoder.h"
-
-#include "base/memory.h"
+#include "dataset/selection.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* In AaBb, and in most codes of one or two letters, the case is the meaning. A doubled letter, as
  * in the genotypes AA and aa, is not even loosely like another case of it. */
@@ -115,15 +114,23 @@ static size_t choose_spellings(spelling *best, size_t *uses, const kpca_sheet_co
     return count;
 }
 
-kpca_status kpca_collect_levels(kpca_coded_column *coded, kpca_sheet *table, const kpca_list *rows,
-                                bool classes, kpca_error *err)
+kpca_status kpca_collect_levels(kpca_selection *s, kpca_coded_column *coded, bool classes,
+                                kpca_error *err)
 {
-    kpca_sheet_column *column = &table->columns[coded->position];
-    spelling *best = kpca_alloc(column->texts.count, sizeof *best);
-    size_t *uses = kpca_alloc(column->texts.count, sizeof *uses);
-    coded->levels = kpca_alloc(column->texts.count, sizeof *coded->levels);
-    bool copied = best && uses && coded->levels;
-    const size_t count = copied ? choose_spellings(best, uses, column, rows) : 0;
+    kpca_sheet_column *column = &s->table->columns[coded->position];
+    spelling *best = kpca_arena_alloc(&s->table->arena, column->texts.count, sizeof *best);
+    if (!best) {
+        return kpca_out_of_memory(err);
+    }
+    size_t *uses = kpca_counters(s, column->texts.count);
+    const size_t count = coded->level_count = choose_spellings(best, uses, column, &s->train);
+    if (count > KPCA_MAX_NAMED_LEVELS || column->overflowed) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s: column %s has more categories than the limit of %d; merge some, or "
+                         "do not name it",
+                         s->table->reader->name, kpca_quoted(coded->name).text,
+                         KPCA_MAX_NAMED_LEVELS);
+    }
     for (size_t k = 0; classes && k < count; k++) {
         kpca_notation notation = column->notation;
         kpca_field field;
@@ -131,25 +138,16 @@ kpca_status kpca_collect_levels(kpca_coded_column *coded, kpca_sheet *table, con
         best[k].is_class = true;
         best[k].number = coded->kind == KPCA_COLUMN_CATEGORY ? 0 : field.value;
     }
-    if (copied) {
-        qsort(best, count, sizeof *best, compare_levels);
-    }
-    for (size_t k = 0; copied && k < count; k++) {
-        coded->levels[coded->level_count++] = kpca_duplicate_string(best[k].text);
-        copied = coded->levels[k] != NULL;
+    qsort(best, count, sizeof *best, compare_levels);
+    kpca_arena *strings = &s->coding->arena;
+    coded->kind = KPCA_COLUMN_CATEGORY;
+    coded->levels = kpca_arena_alloc(strings, count, sizeof *coded->levels);
+    for (size_t k = 0; coded->levels && k < count; k++) {
+        coded->levels[k] = kpca_arena_string(strings, best[k].text);
         uses[best[k].level] = k; /* From here on it holds the new numbers. */
     }
-    for (size_t k = 0; copied && k < column->texts.count; k++) {
+    for (size_t k = 0; k < column->texts.count; k++) {
         column->texts.entries[k].value = (double)uses[(size_t)column->texts.entries[k].value];
     }
-    coded->kind = KPCA_COLUMN_CATEGORY;
-    free(best);
-    free(uses);
-    if (copied && (count > KPCA_MAX_NAMED_LEVELS || column->overflowed)) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "%s: column %s has more categories than the limit of %d; merge some, or "
-                         "do not name it",
-                         table->reader->name, kpca_quoted(coded->name).text, KPCA_MAX_NAMED_LEVELS);
-    }
-    return copied ? KPCA_OK : kpca_out_of_memory(err);
+    return kpca_arena_status(strings, err);
 }

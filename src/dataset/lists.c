@@ -1,16 +1,8 @@
 /* Lists of rows, and of the columns that an option names. */
 #include "dataset/encoder.h"
 
-#include "base/memory.h"
-
 #include <math.h>
-
-void kpca_list_all(kpca_list *list, size_t count)
-{
-    for (list->count = 0; list->count < count; list->count++) {
-        list->items[list->count] = list->count;
-    }
-}
+#include <stdlib.h>
 
 size_t kpca_drop_missing(kpca_list *rows, const kpca_sheet *table, size_t position)
 {
@@ -143,14 +135,14 @@ static kpca_status refuse_unknown(const search *s, const char *name, kpca_error 
                      kpca_names_list(&table->layout->names).text);
 }
 
-kpca_status kpca_find_columns(kpca_list *columns, const kpca_sheet *table, const char *option,
+kpca_status kpca_find_columns(kpca_list *columns, kpca_sheet *table, const char *option,
                               const char *text, bool is_list, kpca_notes *notes, kpca_error *err)
 {
-    free(columns->items);
-    *columns = (kpca_list){.items = kpca_alloc(table->width, sizeof *columns->items)};
-    search s = {table, option, notes, columns, kpca_alloc(table->width, sizeof *s.taken)};
-    char *copy = kpca_duplicate_string(text && is_list ? text : "");
-    kpca_status status = columns->items && s.taken && copy ? KPCA_OK : kpca_out_of_memory(err);
+    kpca_arena *arena = &table->arena;
+    *columns = (kpca_list){.items = kpca_arena_indices(arena, table->width)};
+    search s = {table, option, notes, columns, kpca_arena_alloc(arena, table->width, sizeof(bool))};
+    char *copy = kpca_arena_string(arena, text && is_list ? text : "");
+    kpca_status status = kpca_arena_status(arena, err);
     if (status == KPCA_OK && text && !is_list && !take_column(&s, text)) {
         status = refuse_unknown(&s, text, err);
     }
@@ -162,7 +154,5 @@ kpca_status kpca_find_columns(kpca_list *columns, const kpca_sheet *table, const
         }
         at = end;
     }
-    free(s.taken);
-    free(copy);
     return status;
 }

@@ -1,6 +1,6 @@
 /* Which columns of a stream are its inputs and its target. */
-#include "base/memory.h"
 #include "dataset/live_rows.h"
+#include "dataset/selection.h"
 
 static bool is_listed(const kpca_list *list, size_t column)
 {
@@ -12,155 +12,81 @@ static bool is_listed(const kpca_list *list, size_t column)
     return false;
 }
 
-static kpca_field_kind kind_at(const kpca_live_rows *rows, size_t column)
-{
-    return rows->table.layout->columns[column].kind;
-}
-
 /* ---- A new stream ---- */
 
-/* The one that the file declares, or else the last that is not ignored. */
-static size_t default_target(const kpca_sheet *table, const kpca_list *ignored)
+static kpca_status check_target(const kpca_sheet *table, size_t target, kpca_error *err)
 {
-    size_t last = KPCA_NOT_FOUND;
-    for (size_t j = 0; j < table->width; j++) {
-        const kpca_declared_role role = table->layout->columns[j].role;
-        if (!is_listed(ignored, j) && role == KPCA_DECLARED_TARGET) {
-            return j;
-        }
-        last = !is_listed(ignored, j) && role == KPCA_DECLARED_INPUT ? j : last;
-    }
-    return last;
-}
-
-static kpca_status choose_target(kpca_live_rows *rows, const kpca_live_options *options,
-                                 const kpca_list *ignored, kpca_notes *notes, kpca_error *err)
-{
-    const kpca_sheet *table = &rows->table;
-    kpca_list named = {0};
-    const kpca_status status =
-        kpca_find_columns(&named, table, "--target", options->target, false, notes, err);
-    rows->target = named.count > 0 ? named.items[0] : default_target(table, ignored);
-    free(named.items);
-    if (status != KPCA_OK) {
-        return status;
-    }
-    if (rows->target == KPCA_NOT_FOUND) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "%s: no column is left to be the target; name one with --target",
-                         table->reader->name);
-    }
-    const kpca_field_kind kind = kind_at(rows, rows->target);
+    const kpca_field_kind kind = table->layout->columns[target].kind;
     if (kind == KPCA_FIELD_WORD || kind == KPCA_FIELD_DATE) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s: a filter predicts numbers, but column %s holds %s; name another with "
                          "--target, or check --delimiter and --skip",
-                         table->reader->name, kpca_sheet_name(table, rows->target).text,
+                         table->reader->name, kpca_sheet_name(table, target).text,
                          kind == KPCA_FIELD_WORD ? "words" : "dates");
     }
     return KPCA_OK;
 }
 
-static kpca_status check_named_inputs(kpca_live_rows *rows, const kpca_list *ignored,
-                                      kpca_error *err)
-{
-    size_t kept = 0;
-    for (size_t k = 0; k < rows->inputs.count; k++) {
-        const size_t j = rows->inputs.items[k];
-        if (j == rows->target || kind_at(rows, j) == KPCA_FIELD_WORD) {
-            return kpca_fail(err, KPCA_ERR_INPUT,
-                             "--columns names %s, which %s; list only numeric inputs",
-                             kpca_sheet_name(&rows->table, j).text,
-                             j == rows->target ? "is the target" : "holds words");
-        }
-        if (!is_listed(ignored, j)) {
-            rows->inputs.items[kept++] = j;
-        }
-    }
-    rows->inputs.count = kept;
-    return KPCA_OK;
-}
-
 /* A stream's categories cannot be known at its start, and its times never come again. */
-static void take_numeric_inputs(kpca_live_rows *rows, const kpca_list *ignored, kpca_notes *notes)
+static kpca_status take_inputs(kpca_list *inputs, kpca_selection *s, bool series, kpca_error *err)
 {
-    const kpca_layout *layout = rows->table.layout;
+    const kpca_layout *layout = s->table->layout;
     kpca_listing left_out = {0};
     for (size_t j = 0; j < layout->width; j++) {
-        if (j == rows->target || is_listed(ignored, j) ||
-            layout->columns[j].role != KPCA_DECLARED_INPUT) {
-            continue;
-        }
+        kpca_selected_column *column = &s->columns[j];
+        const kpca_field_kind kind = layout->columns[j].kind;
         const bool is_index =
             j == 0 && layout->header_line > 0 && kpca_name_is_made_up(&layout->names, 0);
-        if (is_index || kind_at(rows, j) == KPCA_FIELD_WORD ||
-            kind_at(rows, j) == KPCA_FIELD_DATE) {
-            kpca_listing_add(&left_out, "%s", kpca_sheet_name(&rows->table, j).text);
+        if (column->role != KPCA_ROLE_INPUT) {
+            continue;
+        }
+        if (column->chosen && kind == KPCA_FIELD_WORD) {
+            return kpca_fail(err, KPCA_ERR_INPUT,
+                             "--columns names %s, which holds words; list only numeric inputs",
+                             kpca_sheet_name(s->table, j).text);
+        }
+        if (column->chosen ||
+            !(series || is_index || kind == KPCA_FIELD_WORD || kind == KPCA_FIELD_DATE)) {
+            inputs->items[inputs->count++] = j;
         } else {
-            rows->inputs.items[rows->inputs.count++] = j;
+            column->role = KPCA_ROLE_IGNORED;
+            kpca_listing_add(&left_out, "%s", kpca_sheet_name(s->table, j).text);
         }
     }
-    if (left_out.count > 0) {
-        kpca_notes_add(notes, KPCA_NOTE, "columns_left_out",
+    if (left_out.count > 0 && !series) {
+        kpca_notes_add(s->notes, KPCA_NOTE, "columns_left_out",
                        "a filter's inputs are numbers, so it leaves out the words, dates or row "
                        "names in %s%s",
                        left_out.text,
-                       rows->inputs.count == 0 ? ", and predicts the target from its own past"
-                                               : "");
+                       inputs->count == 0 ? ", and predicts the target from its own past" : "");
     }
+    return KPCA_OK;
 }
 
-static kpca_status choose_by_options(kpca_live_rows *rows, const kpca_live_options *options,
-                                     kpca_notes *notes, kpca_error *err)
+static kpca_status choose_by_options(kpca_live_rows *rows, kpca_selection *s, bool series,
+                                     kpca_error *err)
 {
-    const kpca_sheet *table = &rows->table;
-    kpca_list ignored = {0};
-    kpca_status status =
-        kpca_find_columns(&ignored, table, "--ignore", options->ignore, true, notes, err);
+    rows->inputs.items = kpca_arena_indices(&s->table->arena, s->table->width);
+    kpca_status status = kpca_assign_roles(s, err);
     if (status == KPCA_OK) {
-        status = choose_target(rows, options, &ignored, notes, err);
+        rows->target = s->targets.items[0];
+        status = check_target(s->table, rows->target, err);
     }
-    if (status == KPCA_OK) {
-        status = kpca_find_columns(&rows->inputs, table, "--columns", options->columns, true, notes,
-                                   err);
-    }
-    if (status == KPCA_OK && options->columns) {
-        status = check_named_inputs(rows, &ignored, err);
-    } else if (status == KPCA_OK && !options->series) {
-        take_numeric_inputs(rows, &ignored, notes);
-    }
-    free(ignored.items);
-    return status;
+    return status == KPCA_OK ? take_inputs(&rows->inputs, s, series, err) : status;
 }
 
-static kpca_status make_coding(kpca_live_rows *rows, kpca_error *err)
+static kpca_status make_coding(kpca_live_rows *rows, kpca_selection *s, kpca_error *err)
 {
-    const kpca_reader *reader = rows->table.reader;
-    const size_t count = rows->inputs.count + 1;
-    kpca_coding *coding = &rows->coding;
-    kpca_coding_free(coding);
-    *coding = (kpca_coding){.inputs = kpca_alloc(count, sizeof *coding->inputs),
-                            .file_columns = reader->layout.width,
-                            .has_header = reader->layout.header_line > 0,
-                            .delimiter = reader->layout.syntax.delimiter,
-                            .dates = reader->dialect.dates,
-                            .zero_based = reader->layout.zero_based};
-    if (!coding->inputs) {
-        return kpca_out_of_memory(err);
+    kpca_coding_free(s->coding);
+    s->coding->dates = s->options->dialect.dates;
+    for (size_t j = 0; j < s->table->width; j++) {
+        const char *name = kpca_name_at(&s->table->layout->names, j);
+        s->columns[j].coded =
+            (kpca_coded_column){kpca_arena_string(&s->coding->arena, name), .position = j};
     }
-    coding->target_count = rows->inputs.count > 0;
-    coding->input_count = count - coding->target_count;
-    coding->targets = coding->inputs + coding->input_count;
-    const char *missing = reader->dialect.missing;
-    coding->missing = missing ? kpca_duplicate_string(missing) : NULL;
-    bool whole = coding->missing || !missing;
-    for (size_t k = 0; k < count; k++) {
-        kpca_coded_column *column = &coding->inputs[k];
-        column->position = k < rows->inputs.count ? rows->inputs.items[k] : rows->target;
-        column->name = kpca_duplicate_string(kpca_name_at(&reader->layout.names, column->position));
-        whole = whole && column->name;
-    }
-    return whole ? KPCA_OK : kpca_out_of_memory(err);
+    s->targets.count = rows->inputs.count > 0;
+    s->columns[rows->target].role = rows->inputs.count > 0 ? KPCA_ROLE_TARGET : KPCA_ROLE_INPUT;
+    return kpca_build_coding(s, err);
 }
 
 /* ---- A resumed stream ---- */
@@ -194,29 +120,25 @@ static kpca_status follow_coding(kpca_live_rows *rows, const kpca_live_options *
 {
     const size_t count = options->earlier_inputs;
     const bool has_target = rows->coding.input_count + rows->coding.target_count > count;
-    kpca_encoder encoder;
-    kpca_status status = kpca_encoder_start(&encoder, &rows->coding, err);
-    if (status == KPCA_OK) {
-        status = kpca_match_columns(&encoder, &rows->table, notes, err);
+    size_t *sources = NULL;
+    const kpca_status status =
+        kpca_match_columns(&sources, &rows->coding, &rows->table, notes, err);
+    if (status != KPCA_OK) {
+        return status;
     }
-    const size_t target = status == KPCA_OK && has_target ? encoder.sources[count] : rows->target;
-    if (status == KPCA_OK && (!options_agree(rows, options, encoder.sources, target) ||
-                              is_listed(&(kpca_list){encoder.sources, count}, target))) {
-        status = refuse_other_columns(rows, err);
+    const kpca_list inputs = {sources, count};
+    const size_t target = has_target ? sources[count] : rows->target;
+    if (!options_agree(rows, options, sources, target) || is_listed(&inputs, target)) {
+        return refuse_other_columns(rows, err);
     }
-    if (status == KPCA_OK) {
-        free(rows->inputs.items);
-        rows->inputs = (kpca_list){encoder.sources, count};
-        rows->target = target;
-        encoder.sources = NULL;
-    }
-    if (status == KPCA_OK && target == KPCA_NOT_FOUND) {
+    rows->inputs = inputs;
+    rows->target = target;
+    if (target == KPCA_NOT_FOUND) {
         kpca_notes_add(notes, KPCA_NOTE, "no_target",
                        "%s lacks the target, so the filter predicts but does not learn",
                        rows->table.reader->name);
     }
-    kpca_encoder_free(&encoder);
-    return status;
+    return KPCA_OK;
 }
 
 kpca_status kpca_choose_live_columns(kpca_live_rows *rows, const kpca_live_options *options,
@@ -228,15 +150,21 @@ kpca_status kpca_choose_live_columns(kpca_live_rows *rows, const kpca_live_optio
     const bool has_all = has_inputs && earlier->target_count == (count > 0);
     const bool by_name = has_inputs && earlier->has_header && rows->table.layout->header_line > 0;
     const bool chosen = options->target || options->columns || options->ignore || options->series;
-    kpca_status status = KPCA_OK;
-    if (chosen || !has_all) {
-        status = choose_by_options(rows, options, notes, err);
+    if (has_all && !chosen) {
+        return follow_coding(rows, options, notes, err);
     }
+    const kpca_dataset_options roles = {.dialect = options->dialect,
+                                        .target = options->target,
+                                        .columns = options->columns,
+                                        .ignore = options->ignore};
+    kpca_selection s = {
+        .options = &roles, .notes = notes, .coding = &rows->coding, .table = &rows->table};
+    const kpca_status status = choose_by_options(rows, &s, options->series, err);
     if (status == KPCA_OK && (has_all || by_name)) {
         return follow_coding(rows, options, notes, err);
     }
     if (status == KPCA_OK && options->earlier_columns && rows->inputs.count != count) {
         return refuse_other_columns(rows, err);
     }
-    return status == KPCA_OK ? make_coding(rows, err) : status;
+    return status == KPCA_OK ? make_coding(rows, &s, err) : status;
 }

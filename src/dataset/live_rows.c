@@ -1,6 +1,5 @@
 #include "dataset/live_rows.h"
 
-#include "base/memory.h"
 #include "dataset/row_stream.h"
 
 #include <math.h>
@@ -16,13 +15,13 @@ static kpca_status expect_stream(kpca_live_rows *rows, const kpca_live_options *
     const bool describes_file =
         rows->coding.target_count > 0 || (rows->coding.inputs && options->earlier_inputs == 0);
     if (status == KPCA_ERR_MEMORY ||
-        (describes_file && !kpca_expect_rows_like(&rows->expected, &rows->coding))) {
+        (describes_file && !kpca_expect_rows_like(&rows->table.expected, &rows->coding))) {
         return kpca_out_of_memory(err);
     }
-    rows->expected.live = true;
-    rows->expected.single_lines = true;
-    rows->expected.has_numbers = true;
-    rows->expected.may_be_one_column = describes_file ? options->earlier_inputs == 0 : true;
+    rows->table.expected.live = true;
+    rows->table.expected.single_lines = true;
+    rows->table.expected.has_numbers = true;
+    rows->table.expected.may_be_one_column = describes_file ? options->earlier_inputs == 0 : true;
     return KPCA_OK;
 }
 
@@ -31,8 +30,7 @@ kpca_status kpca_live_rows_open(kpca_live_rows *rows, const kpca_live_options *o
 {
     kpca_status status = expect_stream(rows, options, err);
     if (status == KPCA_OK) {
-        status =
-            kpca_sheet_open(&rows->table, options->path, &options->dialect, &rows->expected, err);
+        status = kpca_sheet_open(&rows->table, options->path, &options->dialect, err);
     }
     if (status == KPCA_OK) {
         status = kpca_choose_live_columns(rows, options, notes, err);
@@ -42,7 +40,7 @@ kpca_status kpca_live_rows_open(kpca_live_rows *rows, const kpca_live_options *o
             kpca_find_columns(&rows->keep, &rows->table, "--keep", options->keep, true, notes, err);
     }
     if (status == KPCA_OK) {
-        rows->x = kpca_alloc(rows->inputs.count, sizeof *rows->x);
+        rows->x = kpca_arena_alloc(&rows->table.arena, rows->inputs.count, sizeof *rows->x);
         status = rows->x ? KPCA_OK : kpca_out_of_memory(err);
     }
     return status;
@@ -51,12 +49,7 @@ kpca_status kpca_live_rows_open(kpca_live_rows *rows, const kpca_live_options *o
 void kpca_live_rows_close(kpca_live_rows *rows)
 {
     kpca_sheet_free(&rows->table);
-    kpca_index_free(&rows->expected.names);
-    kpca_dictionary_free(&rows->expected.levels);
     kpca_coding_free(&rows->coding);
-    free(rows->inputs.items);
-    free(rows->keep.items);
-    free(rows->x);
 }
 
 /* Returns false, with a message, if the cell is neither a number nor missing. */

@@ -18,7 +18,6 @@ typedef struct {
 
 /* Start from {0}. */
 typedef struct {
-    kpca_expectation expected;
     kpca_sheet table; /* It holds no rows. */
 
     /* A series is coded as one input, with no target. */

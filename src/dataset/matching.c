@@ -1,31 +1,23 @@
 /* Where a new file has the columns of a coding. */
 #include "dataset/encoder.h"
 
-#include "base/memory.h"
-
 /* Closer names go first, so that "t" cannot stand in for both t and T. */
-static kpca_status match_by_name(kpca_encoder *encoder, const kpca_sheet *table, kpca_error *err)
+static kpca_status match_by_name(size_t *sources, const kpca_coding *coding,
+                                 const kpca_sheet *table, bool *taken, kpca_error *err)
 {
-    const kpca_coding *coding = encoder->coding;
     const kpca_index *names = &table->layout->names;
-    bool *taken = kpca_alloc(table->width, sizeof *taken);
-    if (!taken) {
-        return kpca_out_of_memory(err);
-    }
     for (kpca_likeness likeness = KPCA_EXACT; likeness <= KPCA_LOOSE; likeness++) {
         for (size_t i = 0; i < coding->input_count + coding->target_count; i++) {
             const size_t column = kpca_names_find(names, coding->inputs[i].name, likeness);
-            if (encoder->sources[i] == KPCA_NOT_FOUND && column != KPCA_NOT_FOUND &&
-                !taken[column]) {
-                encoder->sources[i] = column;
+            if (sources[i] == KPCA_NOT_FOUND && column != KPCA_NOT_FOUND && !taken[column]) {
+                sources[i] = column;
                 taken[column] = true;
             }
         }
     }
-    free(taken);
     kpca_listing missing = {0};
     for (size_t i = 0; i < coding->input_count; i++) {
-        if (encoder->sources[i] == KPCA_NOT_FOUND) {
+        if (sources[i] == KPCA_NOT_FOUND) {
             kpca_listing_add(&missing, "%s", kpca_quoted(coding->inputs[i].name).text);
         }
     }
@@ -66,14 +58,13 @@ static kpca_status refuse_width(const kpca_coding *coding, const char *file, siz
                      coding->file_columns - coding->target_count, inputs.text);
 }
 
-static kpca_status match_by_position(kpca_encoder *encoder, const kpca_sheet *table,
-                                     kpca_notes *notes, kpca_error *err)
+static kpca_status match_by_position(size_t *sources, const kpca_coding *coding,
+                                     const kpca_sheet *table, kpca_notes *notes, kpca_error *err)
 {
-    const kpca_coding *coding = encoder->coding;
     const kpca_layout *layout = table->layout;
 
     /* LIBSVM has the target first, and R and pandas may write an index there. */
-    const bool labelled = layout->format == KPCA_FORMAT_LIBSVM && !table->reader->expected->libsvm;
+    const bool labelled = layout->format == KPCA_FORMAT_LIBSVM && !table->expected.libsvm;
     const size_t first =
         labelled || (layout->header_line > 0 && kpca_name_is_made_up(&layout->names, 0));
     const size_t width = layout->width - first;
@@ -84,10 +75,10 @@ static kpca_status match_by_position(kpca_encoder *encoder, const kpca_sheet *ta
     }
     for (size_t i = 0; i < coding->input_count + (whole ? coding->target_count : 0); i++) {
         const size_t reduced = lacks_targets ? without_targets(coding, i) : i;
-        encoder->sources[i] = first + (whole ? coding->inputs[i].position : reduced);
+        sources[i] = first + (whole ? coding->inputs[i].position : reduced);
     }
     if (labelled && coding->target_count == 1) {
-        encoder->sources[coding->input_count] = 0;
+        sources[coding->input_count] = 0;
     } else if (!whole && lacks_targets && width == coding->input_count + coding->target_count) {
         kpca_notes_add(notes, KPCA_NOTE, "columns_by_position",
                        "took the %zu columns of %s as the training file's without the target, not "
@@ -97,14 +88,19 @@ static kpca_status match_by_position(kpca_encoder *encoder, const kpca_sheet *ta
     return KPCA_OK;
 }
 
-kpca_status kpca_match_columns(kpca_encoder *encoder, const kpca_sheet *table, kpca_notes *notes,
-                               kpca_error *err)
+kpca_status kpca_match_columns(size_t **sources, const kpca_coding *coding, kpca_sheet *table,
+                               kpca_notes *notes, kpca_error *err)
 {
-    const kpca_coding *coding = encoder->coding;
-    for (size_t i = 0; i < coding->input_count + coding->target_count; i++) {
-        encoder->sources[i] = KPCA_NOT_FOUND;
+    const size_t count = coding->input_count + coding->target_count;
+    bool *taken = kpca_arena_alloc(&table->arena, table->width, sizeof *taken);
+    *sources = kpca_arena_indices(&table->arena, count);
+    if (!*sources) {
+        return kpca_out_of_memory(err);
+    }
+    for (size_t i = 0; i < count; i++) {
+        (*sources)[i] = KPCA_NOT_FOUND;
     }
     return coding->has_header && table->layout->header_line > 0
-               ? match_by_name(encoder, table, err)
-               : match_by_position(encoder, table, notes, err);
+               ? match_by_name(*sources, coding, table, taken, err)
+               : match_by_position(*sources, coding, table, notes, err);
 }

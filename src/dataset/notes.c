@@ -21,16 +21,13 @@ static bool is_usual_code(double value)
 static void find_codes(const kpca_selection *s, size_t position, kpca_listing *found,
                        double *example)
 {
-    const kpca_sheet_column *column = &s->table.columns[position];
-    double ends[2] = {INFINITY, -INFINITY}, low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < s->table.rows; i++) {
-        const double value = kpca_value_at(column, i);
-        ends[0] = value < ends[0] ? value : ends[0];
-        ends[1] = value > ends[1] ? value : ends[1];
-    }
+    const kpca_sheet_column *column = &s->table->columns[position];
+    const kpca_spread spread = kpca_measure_spread(s, position);
+    const double ends[2] = {spread.low, spread.high};
+    double low = INFINITY, high = -INFINITY;
     const bool usual[2] = {is_usual_code(ends[0]), is_usual_code(ends[1])};
-    for (size_t i = 0; (usual[0] || usual[1]) && i < s->table.rows; i++) {
-        const double value = kpca_value_at(column, i);
+    for (size_t k = 0; (usual[0] || usual[1]) && k < s->train.count; k++) {
+        const double value = kpca_value_at(column, s->train.items[k]);
         if (!(usual[0] && value == ends[0]) && !(usual[1] && value == ends[1])) {
             low = fmin(low, value);
             high = fmax(high, value);
@@ -40,7 +37,7 @@ static void find_codes(const kpca_selection *s, size_t position, kpca_listing *f
         const double gap = fmax(low - ends[end], ends[end] - high);
         if (usual[end] && (gap > 2 * (high - low) || (ends[end] <= -99 && low >= 0))) {
             kpca_listing_add(found, "%.15g in %s", ends[end],
-                             kpca_sheet_name(&s->table, position).text);
+                             kpca_sheet_name(s->table, position).text);
             *example = found->count == 1 ? ends[end] : *example;
         }
     }
@@ -58,7 +55,7 @@ static void note_recoded(const kpca_selection *s)
 {
     kpca_listing categories = {0}, dates = {0}, units = {0}, codes = {0}, constants = {0};
     double example = 0;
-    for (size_t j = 0; j < s->table.width; j++) {
+    for (size_t j = 0; j < s->table->width; j++) {
         const kpca_coded_column *coded = &s->columns[j].coded;
         const kpca_role role = s->columns[j].role;
         if (role != KPCA_ROLE_INPUT && (role != KPCA_ROLE_TARGET || coded->level_count > 0)) {
@@ -94,7 +91,7 @@ static void note_recoded(const kpca_selection *s)
 
 void kpca_note_selection(const kpca_selection *s)
 {
-    const size_t rows = s->table.rows, dropped = rows - s->train.count - s->test.count;
+    const size_t rows = s->table->rows, dropped = rows - s->train.count - s->test.count;
     if (dropped > 0) {
         kpca_notes_add(
             s->notes, 2 * dropped > rows ? KPCA_WARNING : KPCA_NOTE, "dropped_rows",

@@ -18,7 +18,7 @@ static bool suits(const kpca_field *field, const kpca_coded_column *coded, const
         return false;
     }
     if (coded->unit && field->kind == KPCA_FIELD_NUMBER) {
-        return table->reader->expected->width > 0 && strcmp(coded->unit, "%") != 0;
+        return table->expected.width > 0 && strcmp(coded->unit, "%") != 0;
     }
     char unit[KPCA_KEY_SIZE];
     return field->kind == expected_kind(coded) &&

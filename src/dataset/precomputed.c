@@ -7,10 +7,10 @@
  * throughout has an empty column, which is still part of the square. */
 static kpca_status find_matrix(kpca_selection *s, kpca_list *matrix, kpca_error *err)
 {
-    const kpca_layout *layout = s->table.layout;
-    const size_t rows = s->table.rows;
+    const kpca_layout *layout = s->table->layout;
+    const size_t rows = s->table->rows;
     size_t inputs = kpca_list_role(s, KPCA_ROLE_INPUT).count;
-    for (size_t j = 0; j < s->table.width; j++) {
+    for (size_t j = 0; j < s->table->width; j++) {
         if (s->columns[j].role == KPCA_ROLE_EMPTY && inputs < rows + layout->row_names) {
             s->columns[j].role = KPCA_ROLE_INPUT;
             inputs++;
@@ -33,7 +33,7 @@ static kpca_status find_matrix(kpca_selection *s, kpca_list *matrix, kpca_error 
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s: the kernel matrix is not square: %s and %s beside the target; check "
                          "--target, --ignore and --header",
-                         s->table.reader->name, kpca_counted(rows, "row").text,
+                         s->table->reader->name, kpca_counted(rows, "row").text,
                          kpca_counted(matrix->count, "column").text);
     }
     return status;
@@ -50,7 +50,7 @@ static kpca_status type_matrix(kpca_selection *s, const kpca_list *matrix, kpca_
             return kpca_fail(err, KPCA_ERR_INPUT,
                              "%s: column %s of the kernel matrix holds no numbers; leave it out "
                              "with --ignore",
-                             s->table.reader->name, kpca_quoted(column->coded.name).text);
+                             s->table->reader->name, kpca_quoted(column->coded.name).text);
         }
     }
     return status;
@@ -60,10 +60,10 @@ static kpca_status type_matrix(kpca_selection *s, const kpca_list *matrix, kpca_
  * so that one missing pair costs one row. */
 static void keep_complete_block(kpca_selection *s, const size_t *positions)
 {
-    const kpca_sheet_column *columns = s->table.columns;
+    const kpca_sheet_column *columns = s->table->columns;
     kpca_list *rows = &s->train;
     for (size_t t = 0; t < s->targets.count; t++) {
-        (void)kpca_drop_missing(rows, &s->table, s->targets.items[t]);
+        (void)kpca_drop_missing(rows, s->table, s->targets.items[t]);
     }
     size_t kept = 0;
     for (size_t r = 0; r < rows->count; r++) {
@@ -81,7 +81,7 @@ static void keep_complete_block(kpca_selection *s, const size_t *positions)
 
 kpca_status kpca_screen_kernel(kpca_selection *s, kpca_error *err)
 {
-    kpca_list matrix = {.items = kpca_arena_indices(&s->arena, s->table.width)};
+    kpca_list matrix = {.items = kpca_arena_indices(&s->table->arena, s->table->width)};
     kpca_status status = matrix.items ? find_matrix(s, &matrix, err) : kpca_out_of_memory(err);
     if (status == KPCA_OK && (status = type_matrix(s, &matrix, err)) == KPCA_OK) {
         keep_complete_block(s, matrix.items);

@@ -1,26 +1,9 @@
 #include "dataset/row_stream.h"
 
-#include "base/memory.h"
-#include "dataset/encoder.h"
-
 enum {
     BATCH_ROWS = 4096,
     BATCH_CELLS = 1 << 21,
     BATCH_BYTES = 64 << 20
-};
-
-struct kpca_row_stream {
-    kpca_expectation expected;
-    kpca_sheet table;
-    kpca_encoder encoder;
-    kpca_notes *notes;
-    kpca_rows rows;
-    size_t batch_rows;
-    size_t numbers[BATCH_ROWS]; /* Of the batch's rows. */
-
-    kpca_list keep;
-    kpca_text kept_text; /* The batch's kept cells, each with its NUL. */
-    const char **kept;   /* The names, and then those cells. */
 };
 
 bool kpca_expect_rows_like(kpca_expectation *expected, const kpca_coding *coding)
@@ -58,22 +41,23 @@ static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialec
                          const kpca_coding *coding, bool live, kpca_notes *notes, kpca_error *err)
 {
     s->notes = notes;
-    kpca_status status = kpca_expect_rows_like(&s->expected, coding)
-                             ? kpca_encoder_start(&s->encoder, coding, err)
-                             : kpca_out_of_memory(err);
-    s->expected.live = s->encoder.lenient = live;
+    size_t *sources = NULL;
+    const bool expecting = kpca_expect_rows_like(&s->table.expected, coding);
+    s->table.expected.live = live;
+    kpca_status status =
+        expecting ? kpca_sheet_open(&s->table, path, dialect, err) : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
-        status = kpca_sheet_open(&s->table, path, dialect, &s->expected, err);
+        status = kpca_match_columns(&sources, coding, &s->table, notes, err);
     }
     if (status == KPCA_OK) {
-        status = kpca_match_columns(&s->encoder, &s->table, s->notes, err);
+        status = kpca_encoder_start(&s->encoder, coding, &s->table, sources, err);
     }
     for (size_t j = 0; j < s->table.width; j++) {
         s->table.columns[j].skipped = true;
     }
     for (size_t i = 0; status == KPCA_OK && i < coding->input_count + coding->target_count; i++) {
-        if (s->encoder.sources[i] != KPCA_NOT_FOUND) {
-            kpca_sheet_column *column = &s->table.columns[s->encoder.sources[i]];
+        if (sources[i] != KPCA_NOT_FOUND) {
+            kpca_sheet_column *column = &s->table.columns[sources[i]];
             column->skipped = false;
             column->as_text = coding->inputs[i].kind == KPCA_COLUMN_CATEGORY;
         }
@@ -81,29 +65,23 @@ static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialec
     return status;
 }
 
-kpca_status kpca_row_stream_open(kpca_row_stream **stream, const char *path,
-                                 const kpca_dialect *dialect, const kpca_coding *coding,
-                                 const char *keep, kpca_notes *notes, kpca_error *err)
+kpca_status kpca_row_stream_open(kpca_row_stream *s, const char *path, const kpca_dialect *dialect,
+                                 const kpca_coding *coding, const char *keep, kpca_notes *notes,
+                                 kpca_error *err)
 {
-    kpca_row_stream *s = *stream = kpca_alloc(1, sizeof *s);
-    if (!s) {
-        return kpca_out_of_memory(err);
-    }
     kpca_status status = start(s, path, dialect, coding, true, notes, err);
     if (status == KPCA_OK) {
         status = kpca_find_columns(&s->keep, &s->table, "--keep", keep, true, notes, err);
     }
-    if (status == KPCA_OK) {
-        const size_t width = kpca_max(kpca_coding_width(coding), s->keep.count);
-        s->batch_rows = kpca_min(BATCH_ROWS, 1 + BATCH_CELLS / width);
-        s->kept = kpca_alloc((1 + s->batch_rows) * s->keep.count, sizeof *s->kept);
-        status = s->kept ? KPCA_OK : kpca_out_of_memory(err);
+    kpca_arena *arena = &s->table.arena;
+    const size_t width = kpca_max(kpca_coding_width(coding), s->keep.count);
+    const size_t rows = kpca_min(BATCH_ROWS, 1 + BATCH_CELLS / width);
+    s->full_batch = (kpca_list){kpca_arena_range(arena, rows), rows};
+    s->kept = kpca_arena_alloc(arena, (1 + rows) * s->keep.count, sizeof *s->kept);
+    for (size_t k = 0; s->kept && k < s->keep.count; k++) {
+        s->kept[k] = kpca_name_at(&s->table.layout->names, s->keep.items[k]);
     }
-    if (status != KPCA_OK) {
-        kpca_row_stream_close(s);
-        *stream = NULL;
-    }
-    return status;
+    return status == KPCA_OK ? kpca_arena_status(arena, err) : status;
 }
 
 static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
@@ -114,7 +92,7 @@ static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
     kpca_status status = KPCA_OK;
     kpca_sheet_clear(table);
     s->kept_text.length = 0;
-    while (status == KPCA_OK && table->rows < s->batch_rows &&
+    while (status == KPCA_OK && table->rows < s->full_batch.count &&
            (table->rows == 0 || reader->input.source.bytes < most_bytes) &&
            (status = kpca_reader_next(reader, table->rows == 0, err)) == KPCA_OK &&
            reader->fields) {
@@ -124,55 +102,33 @@ static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
         }
         status = s->kept_text.failed ? kpca_out_of_memory(err) : kpca_sheet_add_row(table, err);
     }
-    kpca_list rows = {.items = s->numbers};
-    kpca_list_all(&rows, table->rows);
-    kpca_rows_free(&s->rows);
-    return status == KPCA_OK ? kpca_encode(&s->encoder, table, &rows, false, &s->rows, err)
-                             : status;
+    return status;
 }
 
-kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_row_batch *batch, kpca_error *err)
+kpca_status kpca_row_stream_next(kpca_row_stream *s, kpca_error *err)
 {
-    kpca_sheet *table = &stream->table;
-    *batch = (kpca_row_batch){0};
-    const kpca_status status = read_batch(stream, err);
-    if (status != KPCA_OK) {
-        return status;
+    kpca_arena_free(&s->rows.arena);
+    kpca_status status = read_batch(s, err);
+    const kpca_list rows = {s->full_batch.items, s->table.rows};
+    status = status == KPCA_OK ? kpca_encode(&s->encoder, &rows, false, &s->rows, err) : status;
+    const char *cell = s->kept_text.data;
+    for (size_t k = 0; status == KPCA_OK && k < rows.count * s->keep.count; k++) {
+        s->kept[s->keep.count + k] = cell;
+        cell += strlen(cell) + 1;
     }
-    const size_t kept = stream->keep.count;
-    const char *cell = stream->kept_text.data;
-    for (size_t k = 0; k < (1 + table->rows) * kept; k++) {
-        stream->kept[k] =
-            k < kept ? kpca_name_at(&table->layout->names, stream->keep.items[k]) : cell;
-        cell = k < kept ? cell : strchr(cell, '\0') + 1;
+    if (status == KPCA_OK && s->table.reader->ended) {
+        kpca_reader_add_notes(s->table.reader, s->notes);
+        kpca_encoder_add_notes(&s->encoder, s->notes);
     }
-    if (table->reader->ended) {
-        kpca_reader_add_notes(table->reader, stream->notes);
-        kpca_encoder_add_notes(&stream->encoder, stream->notes);
-    }
-    *batch = (kpca_row_batch){.x = kpca_view_of(&stream->rows.x),
-                              .y = kpca_view_of(&stream->rows.y),
-                              .lines = stream->rows.lines,
-                              .kept_names = stream->kept,
-                              .kept = stream->kept + kept,
-                              .kept_count = kept,
-                              .done = kpca_reader_progress(table->reader)};
-    return KPCA_OK;
+    return status;
 }
 
-void kpca_row_stream_close(kpca_row_stream *stream)
+void kpca_row_stream_close(kpca_row_stream *s)
 {
-    if (stream) {
-        kpca_sheet_free(&stream->table);
-        kpca_encoder_free(&stream->encoder);
-        kpca_index_free(&stream->expected.names);
-        kpca_dictionary_free(&stream->expected.levels);
-        kpca_rows_free(&stream->rows);
-        kpca_text_free(&stream->kept_text);
-        free(stream->keep.items);
-        free(stream->kept);
-        free(stream);
-    }
+    kpca_encoder_free(&s->encoder);
+    kpca_sheet_free(&s->table);
+    kpca_arena_free(&s->rows.arena);
+    kpca_text_free(&s->kept_text);
 }
 
 static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *rows, kpca_error *err)
@@ -188,11 +144,10 @@ static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *ro
     }
     kpca_status status = kpca_sheet_load(&s->table, NULL, err);
     const size_t all = s->table.rows;
-    kpca_list list = {.items = status == KPCA_OK ? kpca_alloc(all, sizeof *list.items) : NULL};
-    if (!list.items) {
+    kpca_list list = {kpca_arena_range(&s->table.arena, all), all};
+    if (status != KPCA_OK || !list.items) {
         return status != KPCA_OK ? status : kpca_out_of_memory(err);
     }
-    kpca_list_all(&list, all);
     for (size_t i = impute ? coding->input_count : 0;
          i < coding->input_count + coding->target_count; i++) {
         (void)kpca_drop_missing(&list, &s->table, s->encoder.sources[i]);
@@ -203,10 +158,9 @@ static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *ro
                        all, file);
     }
     status = list.count > 0
-                 ? kpca_encode(&s->encoder, &s->table, &list, true, rows, err)
+                 ? kpca_encode(&s->encoder, &list, true, rows, err)
                  : kpca_fail(err, KPCA_ERR_INPUT,
                              "--test: %s has no row with all inputs and the target", file);
-    free(list.items);
     kpca_reader_add_notes(s->table.reader, s->notes);
     kpca_encoder_add_notes(&s->encoder, s->notes);
     return status;
@@ -216,12 +170,11 @@ kpca_status kpca_read_test_file(kpca_rows *rows, const kpca_dataset_options *opt
                                 const kpca_coding *coding, kpca_notes *notes, kpca_error *err)
 {
     kpca_notes added = {0};
-    kpca_row_stream *s = kpca_alloc(1, sizeof *s);
+    kpca_row_stream s = {0};
     kpca_status status =
-        s ? start(s, options->test_path, &options->dialect, coding, false, &added, err)
-          : kpca_out_of_memory(err);
+        start(&s, options->test_path, &options->dialect, coding, false, &added, err);
     if (status == KPCA_OK) {
-        status = read_test_rows(s, options->impute && !options->precomputed, rows, err);
+        status = read_test_rows(&s, options->impute && !options->precomputed, rows, err);
     }
 
     /* A note about the test file must not replace the training file's note with the same code. */
@@ -231,6 +184,6 @@ kpca_status kpca_read_test_file(kpca_rows *rows, const kpca_dataset_options *opt
         kpca_notes_add(notes, note->severity, note->code, "%s%s%s", earlier.message,
                        found ? "; " : "", note->message);
     }
-    kpca_row_stream_close(s);
+    kpca_row_stream_close(&s);
     return status;
 }

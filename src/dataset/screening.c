@@ -9,7 +9,7 @@ enum {
 
 kpca_spread kpca_measure_spread(const kpca_selection *s, size_t position)
 {
-    const kpca_sheet_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table->columns[position];
     const bool category = s->columns[position].coded.kind == KPCA_COLUMN_CATEGORY;
     size_t *cells_of_level = kpca_counters(s, column->texts.count);
     kpca_spread found = {.low = INFINITY, .high = -INFINITY, .whole = true};
@@ -41,10 +41,10 @@ bool kpca_identifies_rows(const kpca_spread *spread)
 
 bool kpca_counts_up(const kpca_selection *s, size_t position)
 {
-    const kpca_sheet_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table->columns[position];
     const double first = floor(kpca_value_at(column, 0));
     bool counts = s->columns[position].coded.kind == KPCA_COLUMN_NUMBER;
-    for (size_t i = 0; counts && i < s->table.rows; i++) {
+    for (size_t i = 0; counts && i < s->table->rows; i++) {
         counts = kpca_value_at(column, i) == first + (double)i;
     }
     return counts;
@@ -74,17 +74,6 @@ static bool has_index_name(const kpca_layout *layout, size_t position)
             kpca_is_one_of(name, names) || kpca_prefix(name, "Unnamed: "));
 }
 
-kpca_listing kpca_list_role(const kpca_selection *s, kpca_role role)
-{
-    kpca_listing listing = {0};
-    for (size_t j = 0; j < s->table.width; j++) {
-        if (s->columns[j].role == role) {
-            kpca_listing_add(&listing, "%s", kpca_sheet_name(&s->table, j).text);
-        }
-    }
-    return listing;
-}
-
 /* Judges the inputs by the rows in `train`, and says whether any that stays varies. What the user
  * chose stays, unless it varies by rounding alone, which standardizing would blow up. So does a
  * constant number when there is no target, as denoising must give it back. A tiny table's only
@@ -93,7 +82,7 @@ static bool screen_inputs(kpca_selection *s)
 {
     const bool only_input = kpca_list_role(s, KPCA_ROLE_INPUT).count == 1;
     bool any_varies = false;
-    for (size_t j = 0; j < s->table.width; j++) {
+    for (size_t j = 0; j < s->table->width; j++) {
         kpca_selected_column *column = &s->columns[j];
         if (column->role != KPCA_ROLE_INPUT) {
             continue;
@@ -117,18 +106,18 @@ static void screen_row_numbers(kpca_selection *s)
 {
     size_t inputs = kpca_list_role(s, KPCA_ROLE_INPUT).count;
     kpca_listing suspects = {0};
-    for (size_t j = 0; !s->options->columns && j < s->table.width && inputs > 1; j++) {
+    for (size_t j = 0; !s->options->columns && j < s->table->width && inputs > 1; j++) {
         kpca_selected_column *column = &s->columns[j];
         if (column->role != KPCA_ROLE_INPUT || column->coded.kind != KPCA_COLUMN_NUMBER) {
             continue;
         }
-        const bool named = has_index_name(s->table.layout, j), counts = kpca_counts_up(s, j);
-        const double first = kpca_value_at(&s->table.columns[j], 0);
+        const bool named = has_index_name(s->table->layout, j), counts = kpca_counts_up(s, j);
+        const double first = kpca_value_at(&s->table->columns[j], 0);
         if (named && counts) {
             column->role = KPCA_ROLE_ROW_NUMBERS;
             inputs--;
         } else if (named || (counts && (first < 1800 || first > 2200))) { /* Else it is the year. */
-            kpca_listing_add(&suspects, "%s", kpca_sheet_name(&s->table, j).text);
+            kpca_listing_add(&suspects, "%s", kpca_sheet_name(s->table, j).text);
         }
     }
     if (suspects.count > 0) {
@@ -140,7 +129,7 @@ static void screen_row_numbers(kpca_selection *s)
 
 static kpca_status refuse_without_inputs(const kpca_selection *s, kpca_error *err)
 {
-    const char *file = s->table.reader->name;
+    const char *file = s->table->reader->name;
     const kpca_listing identifiers = kpca_list_role(s, KPCA_ROLE_IDENTIFIER);
     if (identifiers.count > 0) {
         return kpca_fail(err, KPCA_ERR_INPUT,
@@ -155,7 +144,7 @@ static kpca_status refuse_without_inputs(const kpca_selection *s, kpca_error *er
                          "learn from",
                          file);
     }
-    if (s->table.width == 1 && s->targets.count == 1 &&
+    if (s->table->width == 1 && s->targets.count == 1 &&
         s->columns[0].coded.kind == KPCA_COLUMN_NUMBER) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s has only one column, which looks like a series; 'kpca-repro filter' "
@@ -165,20 +154,20 @@ static kpca_status refuse_without_inputs(const kpca_selection *s, kpca_error *er
     return kpca_fail(err, KPCA_ERR_INPUT, "%s: no input remains%s%s; check %s", file,
                      s->targets.count > 0 ? " beside the target " : "",
                      kpca_list_role(s, KPCA_ROLE_TARGET).text,
-                     s->table.width == 1 ? "--delimiter, as only one column was found"
-                                         : "--columns and --ignore");
+                     s->table->width == 1 ? "--delimiter, as only one column was found"
+                                          : "--columns and --ignore");
 }
 
 /* The training rows decide which columns stay, and those columns decide which rows are complete,
  * so the two steps repeat until no column goes. What is useless in the whole file goes first. */
 kpca_status kpca_screen_table(kpca_selection *s, kpca_error *err)
 {
-    if (s->table.layout->row_names && !s->options->columns &&
+    if (s->table->layout->row_names && !s->options->columns &&
         s->columns[0].role == KPCA_ROLE_INPUT) {
         s->columns[0].role = KPCA_ROLE_ROW_NUMBERS;
     }
     kpca_status status = KPCA_OK;
-    for (size_t j = 0; status == KPCA_OK && j < s->table.width; j++) {
+    for (size_t j = 0; status == KPCA_OK && j < s->table->width; j++) {
         if (s->columns[j].role == KPCA_ROLE_INPUT) {
             status = kpca_type_column(s, j, &s->columns[j].coded, err);
         }
@@ -191,7 +180,9 @@ kpca_status kpca_screen_table(kpca_selection *s, kpca_error *err)
     for (size_t inputs = SIZE_MAX;
          status == KPCA_OK && kpca_list_role(s, KPCA_ROLE_INPUT).count < inputs;) {
         inputs = kpca_list_role(s, KPCA_ROLE_INPUT).count;
-        kpca_list_all(&s->train, s->table.rows);
+        for (s->train.count = 0; s->train.count < s->table->rows; s->train.count++) {
+            s->train.items[s->train.count] = s->train.count;
+        }
         status = kpca_drop_and_split(s, !s->options->impute, err);
         any_varies = screen_inputs(s);
     }

@@ -2,7 +2,6 @@
 #ifndef KPCA_DATASET_SELECTION_H
 #define KPCA_DATASET_SELECTION_H
 
-#include "base/arena.h"
 #include "dataset/encoder.h"
 
 typedef enum {
@@ -30,9 +29,9 @@ typedef struct {
     const kpca_dataset_options *options;
     const kpca_runtime *runtime;
     kpca_notes *notes;
-    kpca_dataset *dataset; /* What the last steps fill. */
-    kpca_sheet table;
-    kpca_arena arena; /* Holds the columns, the lists of rows and the counters. */
+    kpca_dataset *dataset; /* What the last steps fill; NULL for a live stream. */
+    kpca_coding *coding;   /* Its arena holds the strings of the coded columns. */
+    kpca_sheet *table;     /* Its arena holds all that follows. */
     kpca_selected_column *columns;
     kpca_list targets, signal, color, group; /* Columns; the last three have at most one. */
     size_t *groups;                          /* Of each row, if there is a group column. */
@@ -63,11 +62,19 @@ kpca_status kpca_choose_task(kpca_selection *s, kpca_error *err);
 /* Tells which rows and columns were left out, recoded or look suspicious. */
 void kpca_note_selection(const kpca_selection *s);
 
+/* Fills the coding with the inputs, the targets and the form of the file. */
+kpca_status kpca_build_coding(kpca_selection *s, kpca_error *err);
+
 /* What the steps share. */
 
 /* Describes the column in `coded`, and interprets it. */
 kpca_status kpca_type_column(kpca_selection *s, size_t position, kpca_coded_column *coded,
                              kpca_error *err);
+
+/* For a column that kpca_number_levels has numbered, sets the levels that the training rows have,
+ * each in its commonest spelling. The cells of those rows then have their level's number. */
+kpca_status kpca_collect_levels(kpca_selection *s, kpca_coded_column *coded, bool classes,
+                                kpca_error *err);
 
 /* Removes from `train` the rows that lack a target, the signal or, if `inputs`, an input, and moves
  * the holdout to `test`. */

@@ -5,22 +5,17 @@
 
 #include <math.h>
 
-/* Each group has the number of its first row. */
+/* A group has its level's number. Rows without a value get the numbers after those. */
 kpca_status kpca_find_groups(kpca_selection *s, kpca_error *err)
 {
     if (s->group.count == 0) {
         return KPCA_OK;
     }
-    const kpca_sheet_column *column = &s->table.columns[s->group.items[0]];
-    const kpca_status status = kpca_number_levels(&s->table, s->group.items[0], KPCA_SIMILAR, err);
-    size_t *first_rows = kpca_counters(s, column->texts.count); /* Each plus 1. */
-    for (size_t i = 0; status == KPCA_OK && i < s->table.rows; i++) {
+    const kpca_sheet_column *column = &s->table->columns[s->group.items[0]];
+    const kpca_status status = kpca_number_levels(s->table, s->group.items[0], KPCA_SIMILAR, err);
+    for (size_t i = 0, alone = column->texts.count; status == KPCA_OK && i < s->table->rows; i++) {
         const double level = kpca_value_at(column, i);
-        if (!isnan(level)) {
-            size_t *first = &first_rows[(size_t)level];
-            *first = *first ? *first : i + 1;
-            s->groups[i] = *first - 1;
-        }
+        s->groups[i] = isnan(level) ? alone++ : (size_t)level;
     }
     return status;
 }
@@ -30,7 +25,7 @@ kpca_status kpca_find_groups(kpca_selection *s, kpca_error *err)
 static void choose_groups(const kpca_selection *s, size_t wanted, kpca_random *random,
                           double *order, bool *held)
 {
-    size_t *sizes = kpca_counters(s, s->table.rows), count = 0;
+    size_t *sizes = kpca_counters(s, s->table->rows), count = 0;
     for (size_t k = 0; k < s->train.count; k++) {
         const size_t group = s->groups[s->train.items[k]];
         order[count] = (double)group;
@@ -58,9 +53,9 @@ static kpca_status hold_out(kpca_selection *s, kpca_error *err)
     const size_t n = s->train.count,
                  wanted = kpca_max(1, (size_t)round(options->holdout * (double)n));
     kpca_random random = kpca_random_start(options->seed, KPCA_STREAM_HOLDOUT, 0);
-    bool *held = kpca_arena_alloc(&s->arena, n, sizeof *held);
-    double *order = kpca_arena_doubles(&s->arena, n);
-    if (s->arena.failed) {
+    bool *held = kpca_arena_alloc(&s->table->arena, n, sizeof *held);
+    double *order = kpca_arena_doubles(&s->table->arena, n);
+    if (s->table->arena.failed) {
         return kpca_out_of_memory(err);
     }
     if (s->group.count > 0) {
@@ -80,7 +75,7 @@ static kpca_status hold_out(kpca_selection *s, kpca_error *err)
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "--holdout leaves fewer than 2 of the %zu rows of %s to train on; hold "
                          "out less%s",
-                         n, s->table.reader->name,
+                         n, s->table->reader->name,
                          s->group.count > 0 ? ", or use smaller groups" : "");
     }
     return KPCA_OK;
@@ -88,7 +83,7 @@ static kpca_status hold_out(kpca_selection *s, kpca_error *err)
 
 kpca_status kpca_drop_and_split(kpca_selection *s, bool inputs, kpca_error *err)
 {
-    const kpca_sheet *table = &s->table;
+    const kpca_sheet *table = s->table;
     s->incomplete = (kpca_listing){0};
     for (size_t j = 0; j < table->width; j++) {
         const kpca_role role = s->columns[j].role;

@@ -12,7 +12,7 @@ static size_t count_values(const kpca_selection *s, size_t position)
     size_t count = 0;
     for (size_t k = 0; k < s->train.count && count <= FEW_VALUES; k++) {
         size_t known = 0;
-        values[count] = kpca_value_at(&s->table.columns[position], s->train.items[k]);
+        values[count] = kpca_value_at(&s->table->columns[position], s->train.items[k]);
         while (values[known] != values[count]) {
             known++;
         }
@@ -24,19 +24,19 @@ static size_t count_values(const kpca_selection *s, size_t position)
 static kpca_status refuse(const kpca_selection *s, size_t position, const char *fault,
                           kpca_error *err)
 {
-    return kpca_fail(err, KPCA_ERR_INPUT, "%s: the target %s %s", s->table.reader->name,
-                     kpca_sheet_name(&s->table, position).text, fault);
+    return kpca_fail(err, KPCA_ERR_INPUT, "%s: the target %s %s", s->table->reader->name,
+                     kpca_sheet_name(s->table, position).text, fault);
 }
 
 static kpca_status make_classes(kpca_selection *s, size_t position, kpca_error *err)
 {
     kpca_coded_column *coded = &s->columns[position].coded;
-    const kpca_sheet_column *column = &s->table.columns[position];
+    const kpca_sheet_column *column = &s->table->columns[position];
     kpca_status status = coded->kind == KPCA_COLUMN_CATEGORY
                              ? KPCA_OK
-                             : kpca_number_levels(&s->table, position, KPCA_LOOSE, err);
+                             : kpca_number_levels(s->table, position, KPCA_LOOSE, err);
     if (status == KPCA_OK) {
-        status = kpca_collect_levels(coded, &s->table, &s->train, true, err);
+        status = kpca_collect_levels(s, coded, true, err);
     }
     if (status != KPCA_OK) {
         return status;
@@ -97,7 +97,7 @@ static kpca_status check_target(kpca_selection *s, size_t position, kpca_error *
                    : KPCA_OK;
     }
     const size_t values = count_values(s, position);
-    const kpca_layout *layout = s->table.layout;
+    const kpca_layout *layout = s->table->layout;
     if (words || task == KPCA_TASK_CLASSIFY || values == 2 ||
         (layout->format && layout->columns[position].kind == KPCA_FIELD_WORD)) {
         return make_classes(s, position, err);

@@ -43,7 +43,6 @@ static void list_sole_target(kpca_json root, const char *name)
         "mean",
         "best",
         "importance",
-
         "worst_rows",
         "gaussian",
     };
@@ -118,9 +117,6 @@ static void add_dialect_settings(kpca_json settings, const kpca_dialect *dialect
     kpca_json_count(settings, "skip", dialect->skip);
     kpca_json_bytes(settings, "encoding", dialect->encoding);
     kpca_json_bytes(settings, "missing", dialect->missing);
-    kpca_json_flag(settings, "transpose", dialect->transpose);
-    kpca_json_string(settings, "encoding", dialect->encoding);
-    kpca_json_string(settings, "missing", dialect->missing);
     kpca_json_flag(settings, "transpose", dialect->transpose);
 }
 

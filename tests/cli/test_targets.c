@@ -39,14 +39,15 @@ static void write_curves(void)
     (void)scratch_write("new.csv", "id,x\np,0.5\nq,NA\nr,2.5\n");
 }
 
+/* A wider kernel would keep eigenvalues near the rank's threshold, which magnify rounding. */
 static void several_targets_equal_separate_fits(void **state)
 {
     (void)state;
     write_curves();
     const double error =
-        json_number(fit("--columns=x", "--sigma=1", "--target=v"), "expected_error");
+        json_number(fit("--columns=x", "--sigma=0.2", "--target=v"), "expected_error");
     const double alone = csv_number(apply("predict", "--quiet").out, "prediction", 2);
-    const char *json = fit("--columns=x", "--sigma=1", "--targets=u,v");
+    const char *json = fit("--columns=x", "--sigma=0.2", "--targets=u,v");
     assert_close(json_number(json, "targets.v.expected_error"), error, 1e-9);
 
     const char *out = apply("predict", "--interval=0.8", "--keep=id").out;

@@ -151,13 +151,12 @@ static void random_tables_in_random_dialects_read_back_exactly(void **state)
             fail_msg("trial %d: %s\n%s", (int)trial,
                      status == KPCA_OK ? "misread" : last.err.message, text.data);
         }
-        kpca_row_stream *stream = NULL;
-        kpca_row_batch batch;
+        kpca_row_stream stream = {0};
         assert_ok(kpca_row_stream_open(&stream, path, &(kpca_dialect){0}, &last.data.coding, NULL,
                                        NULL, NULL));
-        assert_ok(kpca_row_stream_next(stream, &batch, NULL));
-        assert_true(has_cells(&t, batch.x, batch.y.data));
-        kpca_row_stream_close(stream);
+        assert_ok(kpca_row_stream_next(&stream, NULL));
+        assert_true(has_cells(&t, kpca_view_of(&stream.rows.x), stream.rows.y.data));
+        kpca_row_stream_close(&stream);
         kpca_text_free(&text);
     }
 }

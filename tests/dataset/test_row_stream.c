@@ -115,24 +115,23 @@ static void batches_cover_a_long_file_in_order(void **state)
         kpca_text_printf(&text, "%d,0\n", i);
     }
     kpca_coding coding;
-    kpca_row_stream *stream = NULL;
-    kpca_row_batch batch;
+    kpca_row_stream stream = {0};
     assert_ok(kpca_coding_from_json(
         &coding, "{\"inputs\":[{\"name\":\"x\"}],\"targets\":[{\"name\":\"y\"}]}", NULL));
     assert_ok(kpca_row_stream_open(&stream, scratch_write("long.csv", text.data),
                                    &(kpca_dialect){0}, &coding, NULL, NULL, NULL));
     size_t rows = 0;
     do {
-        assert_ok(kpca_row_stream_next(stream, &batch, NULL));
-        assert_true(batch.x.rows <= 4096);
-        for (size_t i = 0; i < batch.x.rows; i++) {
-            assert_int_equal(batch.lines[i], ++rows);
-            assert_close(batch.x.data[i], (double)rows, 0);
+        assert_ok(kpca_row_stream_next(&stream, NULL));
+        assert_true(stream.rows.x.rows <= 4096);
+        for (size_t i = 0; i < stream.rows.x.rows; i++) {
+            assert_int_equal(stream.rows.lines[i], ++rows);
+            assert_close(stream.rows.x.data[i], (double)rows, 0);
         }
-    } while (batch.x.rows > 0);
+    } while (stream.rows.x.rows > 0);
     assert_int_equal(rows, ROWS);
-    assert_close(batch.done, 1, 0);
-    kpca_row_stream_close(stream);
+    assert_close(kpca_reader_progress(stream.table.reader), 1, 0);
+    kpca_row_stream_close(&stream);
     kpca_coding_free(&coding);
     kpca_text_free(&text);
 }

@@ -48,21 +48,21 @@ void stream_file(const char *path, const kpca_dialect *dialect, const kpca_codin
 {
     static kpca_notes notes;
     kpca_error err = {{0}};
-    kpca_row_stream *stream = NULL;
-    kpca_row_batch batch;
+    kpca_row_stream stream = {0};
     size_t last_line = 0;
     notes.count = 0;
     kpca_status status = kpca_row_stream_open(&stream, path, dialect, coding, NULL, &notes, &err);
-    while (status == KPCA_OK && (status = kpca_row_stream_next(stream, &batch, &err)) == KPCA_OK &&
-           batch.x.rows > 0) {
-        require(batch.x.cols == kpca_coding_width(coding), "a batch has the coding's width");
-        for (size_t i = 0; i < batch.x.rows; i++) {
-            require(batch.lines[i] > last_line, "lines rise");
-            require(batch.y.cols == 0 || !isinf(batch.y.data[i]), "a target is not infinite");
-            last_line = batch.lines[i];
+    while (status == KPCA_OK && (status = kpca_row_stream_next(&stream, &err)) == KPCA_OK &&
+           stream.rows.x.rows > 0) {
+        require(stream.rows.x.cols == kpca_coding_width(coding), "a batch has the coding's width");
+        for (size_t i = 0; i < stream.rows.x.rows; i++) {
+            require(stream.rows.lines[i] > last_line, "lines rise");
+            require(stream.rows.y.cols == 0 || !isinf(stream.rows.y.data[i]),
+                    "a target is not infinite");
+            last_line = stream.rows.lines[i];
         }
     }
-    kpca_row_stream_close(stream);
+    kpca_row_stream_close(&stream);
     check_outcome(status, &err);
     for (size_t k = 0; k < notes.count; k++) {
         check_message(notes.items[k].message);

@@ -114,22 +114,21 @@ static inline const char *note(const char *code)
 /* The rows of a new file under the last coding, or the message. */
 static inline const char *streamed(const char *text)
 {
-    kpca_row_stream *stream = NULL;
-    kpca_row_batch batch;
+    kpca_row_stream stream = {0};
     last.notes.count = 0;
     start_spelling();
     kpca_status status =
         kpca_row_stream_open(&stream, scratch_write("new.csv", text), &(kpca_dialect){0},
                              &last.data.coding, NULL, &last.notes, &last.err);
-    while (status == KPCA_OK &&
-           (status = kpca_row_stream_next(stream, &batch, &last.err)) == KPCA_OK &&
-           batch.x.rows > 0) {
-        for (size_t i = 0; i < batch.x.rows; i++) {
-            spell_row(batch.x, i, kpca_view_is_finite(kpca_view_rows(batch.x, i, 1)),
-                      batch.y.cols > 0 ? batch.y.data : NULL);
+    while (status == KPCA_OK && (status = kpca_row_stream_next(&stream, &last.err)) == KPCA_OK &&
+           stream.rows.x.rows > 0) {
+        for (size_t i = 0; i < stream.rows.x.rows; i++) {
+            spell_row(kpca_view_of(&stream.rows.x), i,
+                      kpca_view_is_finite(kpca_view_rows(kpca_view_of(&stream.rows.x), i, 1)),
+                      stream.rows.y.cols > 0 ? stream.rows.y.data : NULL);
         }
     }
-    kpca_row_stream_close(stream);
+    kpca_row_stream_close(&stream);
     return status == KPCA_OK ? last.spelled.data : last.err.message;
 }
 

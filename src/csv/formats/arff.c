@@ -1,7 +1,6 @@
 /* Weka's ARFF, and KEEL, which adds @inputs and @outputs. Both are read a whole line at a time. */
 #include "csv/formats/formats.h"
 
-#include "base/memory.h"
 #include "csv/unicode.h"
 
 #include <string.h>
@@ -74,12 +73,9 @@ static kpca_status read_attribute(kpca_reader *reader, words *w, kpca_error *err
     if (layout->width == KPCA_MAX_COLUMNS) {
         return refuse(reader, "there are more attributes than the limit of 100000 columns", err);
     }
-    if (!kpca_layout_add(layout, name, column)) {
-        return kpca_out_of_memory(err);
-    }
-    char **omitted = &layout->columns[layout->width - 1].omitted;
-    *omitted = nominal ? kpca_duplicate_string(take_word(w, ",}")) : NULL;
-    return *omitted || !nominal ? KPCA_OK : kpca_out_of_memory(err);
+    column.omitted = kpca_arena_string(&layout->arena, nominal ? take_word(w, ",}") : NULL);
+    return kpca_layout_add(layout, name, column) ? kpca_arena_status(&layout->arena, err)
+                                                 : kpca_out_of_memory(err);
 }
 
 /* Without @outputs, the targets are what @inputs leaves over. */

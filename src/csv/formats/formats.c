@@ -27,21 +27,3 @@ size_t kpca_start_sparse_row(kpca_reader *reader)
     }
     return layout->width;
 }
-
-kpca_status kpca_read_declared_row(kpca_reader *reader, size_t *count, kpca_error *err)
-{
-    const kpca_layout *layout = &reader->layout;
-    const kpca_record *record = &reader->input.record;
-    if (layout->format != KPCA_FORMAT_DECLARED) {
-        const kpca_status status = layout->format == KPCA_FORMAT_ARFF
-                                       ? kpca_read_arff_row(reader, count, err)
-                                       : kpca_read_libsvm_row(reader, count, err);
-        reader->input.bad_line = status == KPCA_OK ? 0 : record->line;
-        return status;
-    }
-    *count = kpca_record_fits(record, layout->width) ? layout->width : record->count;
-    for (size_t j = 0; *count == layout->width && j < layout->width; j++) {
-        reader->spare[j] = record->fields[j];
-    }
-    return KPCA_OK;
-}

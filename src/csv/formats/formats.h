@@ -7,15 +7,14 @@
 /* Fills the reader's layout from the text at its cursor, or leaves the format plain. */
 kpca_status kpca_read_declaration(kpca_reader *reader, kpca_error *err);
 
-/* Fills the reader's spare row from its record. *count is how many fields that had: the layout's
- * width if all is well, and 0 if it is no row. */
-kpca_status kpca_read_declared_row(kpca_reader *reader, size_t *count, kpca_error *err);
-
 /* The same for each format. */
 kpca_status kpca_read_arff(kpca_reader *reader, kpca_error *err);
 kpca_status kpca_read_gslib(kpca_reader *reader, kpca_error *err);
 kpca_status kpca_read_orange(kpca_reader *reader, kpca_error *err);
 kpca_status kpca_read_libsvm(kpca_reader *reader, kpca_error *err);
+
+/* These fill the reader's spare row from its record. *count is how many fields that had: the
+ * layout's width if all is well, and 0 if it is no row. */
 kpca_status kpca_read_arff_row(kpca_reader *reader, size_t *count, kpca_error *err);
 kpca_status kpca_read_libsvm_row(kpca_reader *reader, size_t *count, kpca_error *err);
 

@@ -37,10 +37,9 @@ static bool hash_is_data(kpca_cursor cursor)
 static kpca_status guess_columns(kpca_preview *p, kpca_error *err)
 {
     kpca_layout *layout = p->layout;
-    unsigned(*votes)[KPCA_FIELD_KINDS] = kpca_alloc(p->width, sizeof *votes);
+    unsigned(*votes)[KPCA_FIELD_KINDS] = kpca_arena_alloc(&layout->arena, p->width, sizeof *votes);
     layout->columns = kpca_alloc(p->width, sizeof *layout->columns);
     if (!votes || !layout->columns) {
-        free(votes);
         return kpca_out_of_memory(err);
     }
     size_t full_rows = 0;
@@ -63,7 +62,6 @@ static kpca_status guess_columns(kpca_preview *p, kpca_error *err)
             }
         }
     }
-    free(votes);
     return KPCA_OK;
 }
 
@@ -114,11 +112,10 @@ static kpca_status guess_from_head(kpca_preview *p, kpca_cursor head, kpca_error
 
 kpca_status kpca_guess_layout(kpca_layout *layout, kpca_reader *reader, kpca_error *err)
 {
-    bool *found_names = kpca_alloc(reader->expected->width, sizeof *found_names);
-    kpca_preview p = {layout,      reader,    reader->expected, &reader->input.record,
-                      found_names, .count = 0};
-    const kpca_status status =
-        found_names ? guess_from_head(&p, reader->input.cursor, err) : kpca_out_of_memory(err);
-    free(found_names);
-    return status;
+    kpca_preview p = {.layout = layout,
+                      .reader = reader,
+                      .expected = reader->expected,
+                      .record = &reader->input.record};
+    p.found_names = kpca_arena_alloc(&layout->arena, p.expected->width, sizeof *p.found_names);
+    return p.found_names ? guess_from_head(&p, reader->input.cursor, err) : kpca_out_of_memory(err);
 }

@@ -1,8 +1,6 @@
 /* Each column's decimal mark and date order: by its own cells, else by the other columns'. */
 #include "csv/guess/preview.h"
 
-#include "base/memory.h"
-
 #include <string.h>
 
 enum {
@@ -85,7 +83,7 @@ kpca_status kpca_guess_notations(kpca_preview *p, kpca_cursor rows, kpca_error *
 {
     kpca_layout *layout = p->layout;
     kpca_record *record = p->record;
-    votes *columns = kpca_alloc(layout->width, sizeof *columns);
+    votes *columns = kpca_arena_alloc(&layout->arena, layout->width, sizeof *columns);
     if (!columns) {
         return kpca_out_of_memory(err);
     }
@@ -101,8 +99,6 @@ kpca_status kpca_guess_notations(kpca_preview *p, kpca_cursor rows, kpca_error *
         follow(&layout->columns[j].notation, columns[j]);
     }
     const kpca_notation common = common_notation(p, columns[0].dotted > 0);
-    free(columns);
-
     for (size_t j = 0; j < layout->width; j++) {
         kpca_notation *own = &layout->columns[j].notation;
         own->decimal = (char)(own->decimal ? own->decimal : common.decimal);
