@@ -18,6 +18,29 @@ static kpca_matrix ridge_predictions(const kpca_variant_result *result, kpca_vie
     return predictions;
 }
 
+static void compare_ridge(const kpca_variant_result *result, const kpca_variant_result *reference,
+                          kpca_view rows, double tolerance)
+{
+    kpca_matrix found = ridge_predictions(result, rows);
+    kpca_matrix expected = ridge_predictions(reference, rows);
+    for (size_t j = 0; j < rows.rows; j++) {
+        assert_close(found.data[j], expected.data[j], tolerance);
+    }
+    kpca_matrix_free(&found);
+    kpca_matrix_free(&expected);
+}
+
+/* The low-rank solver leaves out a semidefinite part R of the kernel. At the training rows that
+ * changes sum_j alpha_j k(x, x_j) by about trace(R) |alpha|, but at a new row, where R(x, x) may be
+ * as large as 1, by up to sqrt(trace(R)) |alpha|. Here alpha is the residuals over rho, and
+ * leave-one-out's residuals are larger. */
+static double low_rank_bound(const kpca_variant_result *result)
+{
+    const double rho = result->choices[KPCA_ESTIMATOR_RIDGE].settings->rho;
+    const double alpha = sqrt((double)result->spectrum.x.rows) * ridge_error(result) / rho;
+    return sqrt(result->spectrum.missing_variance) * alpha;
+}
+
 /* Ridge's fit is a smooth function of the matrix, so it must agree even inside ties, where single
  * components need not. A truncated fit is compared only at a wide gap. */
 static void compare_variant(const kpca_variant_result *result, const kpca_variant_result *reference,
@@ -29,13 +52,8 @@ static void compare_variant(const kpca_variant_result *result, const kpca_varian
         assert_close(value, lambda[i], 1e-11 * largest);
     }
     assert_close(ridge_error(result), ridge_error(reference), 1e-10);
-    kpca_matrix found = ridge_predictions(result, new_rows);
-    kpca_matrix expected = ridge_predictions(reference, new_rows);
-    for (size_t j = 0; j < new_rows.rows; j++) {
-        assert_close(found.data[j], expected.data[j], 1e-7);
-    }
-    kpca_matrix_free(&found);
-    kpca_matrix_free(&expected);
+    compare_ridge(result, reference, reference->spectrum.x, 1e-9);
+    compare_ridge(result, reference, new_rows, 1e-8 + low_rank_bound(result));
     for (size_t d = 1; d <= kpca_min(result->last, reference->last); d++) {
         const double next = d < reference->spectrum.count ? lambda[d] : 0;
         if (lambda[d - 1] - next > 1e-4 * largest) {
