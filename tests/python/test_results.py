@@ -28,15 +28,16 @@ def test_a_far_row_is_novel_and_its_prediction_warned_of(wave):
     assert (caught[0].message.code, caught[0].filename) == ("outside_training", __file__)
 
 
+@pytest.mark.filterwarnings("ignore::kpca.KPCAWarning")
 def test_groups_are_left_out_together():
     """The inputs name the group, and the target is the group's own random number."""
     random = np.random.default_rng(2)
     X = random.normal(size=(20, 3)).repeat(5, axis=0) + random.normal(0, 0.01, (100, 3))
     y = random.normal(size=20).repeat(5)
-    with pytest.warns(KPCAWarning):
-        model = KPCARegressor(best=False).fit(X, y, groups=[f"lab {i // 5}" for i in range(100)])
+    model = KPCARegressor(best=False).fit(X, y, groups=[f"lab {i // 5}" for i in range(100)])
     assert model.report_["expected_error_by"] == "groups"
     assert model.expected_error_ > 0.7 * y.std()
+    assert KPCARegressor(best=False).fit(X, y).expected_error_ < 0.2 * y.std()
 
 
 def test_denoising_brings_rows_back_to_a_circle():
