@@ -66,10 +66,17 @@ class ModelEstimator(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        parameters = self.get_params(deep=False)
-        tags.input_tags.allow_nan = bool(parameters["impute"] or parameters.get("best"))
-        tags.input_tags.pairwise = parameters["kernel"] == "precomputed"
+        for name, value in ModelEstimator._more_tags(self).items():
+            setattr(tags.input_tags, name, value)
         return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        """The tags of the inputs, as scikit-learn asks for them before 1.6."""
+        parameters = self.get_params(deep=False)
+        return {
+            "allow_nan": bool(parameters["impute"] or parameters.get("best")),
+            "pairwise": parameters["kernel"] == "precomputed",
+        }
 
     def _read_targets(self, y: Any) -> tuple[Targets | None, dict[str, Any]]:
         """The targets, and what a saved model must remember to give them back."""
@@ -101,7 +108,7 @@ class ModelEstimator(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self._inputs = model.columns()[0]
         set_feature_attributes(self, self._inputs)
         self.report_ = report
-        self.eigenvalues_ = model.spectrum("eigenvalues")
+        self.eigenvalues_ = model.eigenvalues()
         self.n_components_ = model.count("components")
         self.sigma_ = model.sigma()
 
@@ -109,7 +116,7 @@ class ModelEstimator(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _from_model(cls, model: Model) -> Self:
         estimator = cls()
         known = estimator.get_params(deep=False)
-        stored = model.metadata().get("parameters", {"impute": bool(model.count("imputes"))})
+        stored = model.parameters()
         estimator.set_params(**{name: stored[name] for name in stored if name in known})
         estimator._adopt(model, {})
         return estimator

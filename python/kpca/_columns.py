@@ -1,7 +1,9 @@
 """How a user's array or data frame becomes the library's matrix, in training and afterwards."""
 
+import inspect
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +11,10 @@ import numpy as np
 from sklearn.utils import check_array
 
 from ._library import Floats
+
+# scikit-learn 1.6 renamed force_all_finite to ensure_all_finite.
+_RENAMED = "ensure_all_finite" in inspect.signature(check_array).parameters
+_ALLOW_NAN = {"ensure_all_finite" if _RENAMED else "force_all_finite": False}
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,15 @@ class Column:
 class Inputs:
     columns: tuple[Column, ...]
     named: bool  # False if the names were made up.
+    missing_codes: tuple[str, ...] = ()  # Of `kpca-repro fit --missing`.
+
+    @property
+    def missing_numbers(self) -> list[float]:
+        numbers = []
+        for code in self.missing_codes:
+            with suppress(ValueError):
+                numbers.append(float(code))
+        return numbers
 
     @property
     def names(self) -> list[str]:
@@ -69,11 +84,24 @@ def made_up_names(count: int) -> list[str]:
     return [f"x{j + 1}" for j in range(count)]
 
 
+def as_floats(values: Any, name: str, text_remedy: str, **checks: Any) -> Floats:
+    """Contiguous doubles, with NaN for masked entries. `checks` are check_array's."""
+    if np.ma.isMaskedArray(values):
+        values = values.astype(np.float64).filled(np.nan)
+    try:
+        floats: Floats = check_array(
+            values, dtype=np.float64, order="C", input_name=name, **_ALLOW_NAN, **checks
+        )
+    except ValueError as error:
+        if str(error).startswith("could not convert string"):
+            raise ValueError(f"{name} holds text ({error}); {text_remedy}") from None
+        raise
+    return floats
+
+
 def _numbers(X: Any, owner: object) -> Floats:
-    matrix: Floats = check_array(
-        X, dtype=np.float64, order="C", ensure_all_finite=False, estimator=owner, input_name="X"
-    )
-    return matrix
+    remedy = "fit on a data frame, or list its columns of text in `categorical`"
+    return as_floats(X, "X", remedy, estimator=owner)
 
 
 def learn_inputs(
@@ -100,6 +128,8 @@ def encode(X: Any, inputs: Inputs, owner: object) -> Floats:
         return _frames.encode(frame, inputs)
     matrix = _numbers(X, owner)
     inputs.check_count(matrix.shape[1], owner)
+    if inputs.missing_numbers:
+        return np.where(np.isin(matrix, inputs.missing_numbers), np.nan, matrix)
     return matrix
 
 

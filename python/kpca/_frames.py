@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ _SECOND = pd.Timedelta(1, unit="s")
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame):
+    if not isinstance(X, pd.DataFrame | np.ma.MaskedArray):
         X = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
     if X.ndim != 2 or 0 in X.shape:
         raise ValueError(f"X has the shape {X.shape}; give at least one row and one column")
@@ -155,13 +156,19 @@ def _one_hot(cells: pd.Series, column: Column) -> Floats:
     return block
 
 
+def _read_iso_date(cell: object) -> object:
+    """pandas would also guess at text such as 01/02/2024."""
+    return datetime.fromisoformat(cell) if isinstance(cell, str) else cell
+
+
 def _as_numbers(cells: pd.Series, column: Column) -> Floats:
     """Dates count seconds since 1970, in UTC if they have no zone, and durations seconds."""
     try:
         if isinstance(cells.dtype, pd.PeriodDtype):
             cells = cells.dt.to_timestamp()
         if column.kind == "date" and cells.dtype.kind not in "iuf":
-            cells = pd.to_datetime(cells, utc=True, format="ISO8601") - _EPOCH
+            dates = cells if cells.dtype.kind == "M" else cells.astype(object).map(_read_iso_date)
+            cells = pd.to_datetime(dates, utc=True) - _EPOCH
         if cells.dtype.kind == "m":
             cells = cells / _SECOND
         if cells.dtype.kind in "Mc":
@@ -177,6 +184,8 @@ def _as_numbers(cells: pd.Series, column: Column) -> Floats:
 
 
 def encode(frame: pd.DataFrame, inputs: Inputs) -> Floats:
+    if inputs.missing_codes:
+        frame = frame.mask(frame.isin([*inputs.missing_codes, *inputs.missing_numbers]))
     if inputs.all_numbers and all(dtype.kind in "iuf" for dtype in frame.dtypes):
         return np.ascontiguousarray(frame.to_numpy(np.float64, na_value=np.nan))
     blocks = [
@@ -186,13 +195,24 @@ def encode(frame: pd.DataFrame, inputs: Inputs) -> Floats:
     return np.ascontiguousarray(np.hstack(blocks))
 
 
+def _levels_like(levels: tuple[str, ...], like: pd.Series) -> Any:
+    """Levels are kept as text. Flags and numbers get their type back."""
+    values = np.asarray(like.dropna())
+    if pd.api.types.infer_dtype(values) == "boolean":
+        return np.array([level.lower() == "true" for level in levels])
+    if pd.api.types.infer_dtype(values) in _NUMERIC and all(map(_is_number, levels)):
+        return pd.to_numeric(list(levels))
+    return pd.Categorical(levels)
+
+
 def decode(matrix: Floats, inputs: Inputs, like: pd.DataFrame) -> pd.DataFrame:
     """A category becomes the level with the largest entry, and a date a date in UTC."""
     cells: list[Any] = []
     ends = np.cumsum([column.width for column in inputs.columns])
-    for column, block in zip(inputs.columns, np.hsplit(matrix, ends[:-1]), strict=True):
+    blocks = np.hsplit(matrix, ends[:-1])
+    for column, block, (_, given) in zip(inputs.columns, blocks, like.items(), strict=True):
         if column.levels:
-            cells.append(pd.Categorical.from_codes(block.argmax(axis=1), column.levels))
+            cells.append(_levels_like(column.levels, given)[block.argmax(axis=1)])
         elif column.kind == "date":
             cells.append(pd.to_datetime(block[:, 0], unit="s"))
         else:

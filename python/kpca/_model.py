@@ -51,22 +51,50 @@ class Model(Handle):
     def columns(self) -> tuple[Inputs, list[Column]]:
         """The inputs and the targets."""
         columns = json.loads(lib.kpca_model_columns(self.pointer))
-        inputs = Inputs(tuple(map(Column.from_json, columns["inputs"])), columns["named"])
+        codes = tuple(code.strip() for code in self._stored("missing", "").split(",") if code)
+        inputs = Inputs(tuple(map(Column.from_json, columns["inputs"])), columns["named"], codes)
         return inputs, [Column.from_json(target) for target in columns["targets"]]
+
+    def _stored(self, key: str, default: Any) -> Any:
+        """One entry of the metadata, which another client may have filled with any text."""
+        try:
+            value = json.loads(lib.kpca_model_metadata(self.pointer))[key]
+        except (KeyError, TypeError, ValueError):
+            return default
+        return value if isinstance(value, type(default)) else default
 
     def metadata(self) -> dict[str, Any]:
         """What this package kept in the model; nothing if another client fitted it."""
-        try:
-            return dict(json.loads(lib.kpca_model_metadata(self.pointer))["python"])
-        except (KeyError, TypeError, ValueError):
-            return {}
+        return dict(self._stored("python", {}))
 
-    def spectrum(self, what: str, columns: int = 1) -> Floats:
-        """The eigenvalues, or the contributions with a column for each target."""
+    def parameters(self) -> dict[str, Any]:
+        """Those that it was fitted with; for another client's model, those that its file shows."""
+        if "parameters" in self.metadata():
+            return dict(self.metadata()["parameters"])
+        header = json.loads(self.to_bytes().split(b"\n", 2)[1])
+        if header["kernel"] == "learned":
+            return {"log_target": header["log_target"]}
+        shown = {name: header[name] for name in ("kernel", "estimator", "log_target")}
+        if header["kernel"] == "polynomial":
+            shown |= {name: header[name] for name in ("degree", "offset")}
+        return shown | {
+            "best": False,
+            "uncentered": not header["centered"],
+            "impute": header["imputes"],
+        }
+
+    def _spectrum(self, what: str, columns: int) -> Floats:
         count = ctypes.c_size_t()
         values = self._function(what)(self.pointer, ctypes.byref(count))
         copy = np.array(values[: count.value * columns] if values else [], dtype=np.float64)
         return copy if columns == 1 else copy.reshape(columns, len(copy) // columns).T
+
+    def eigenvalues(self) -> Floats:
+        return self._spectrum("eigenvalues", 1)
+
+    def contributions(self) -> Floats:
+        """With several targets, a column for each. Classes are one target."""
+        return self._spectrum("contributions", self.count("targets"))
 
     def _new_output(self, name: str, rows: int) -> NDArray[Any]:
         counted_by = {

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import check_array, check_consistent_length
+from sklearn.utils import check_consistent_length
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from . import _columns, _options
@@ -124,7 +124,7 @@ def _check_magnitude(name: str, values: Floats) -> None:
 
 
 def _read_target(y: Any) -> Floats:
-    values = check_array(y, dtype=np.float64, ensure_2d=False, ensure_all_finite=False)
+    values = _columns.as_floats(y, "y", "give numbers", ensure_2d=False)
     target = np.ascontiguousarray(column_or_1d(values), dtype=np.float64)
     _check_magnitude("y", target)
     return target
@@ -180,6 +180,10 @@ class OnlineRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        """The same, for scikit-learn before 1.6."""
+        return {"allow_nan": True}
 
     def _adopt(self, state: Filter) -> None:
         self._filter = state

@@ -30,7 +30,8 @@ def plot_contributions(model: KPCARegressor | KPCAClassifier, ax: "Axes | None" 
     components = np.arange(1, len(contributions) + 1)
     noise = np.broadcast_to(model.noise_sd_, contributions.shape[1])
     handles, labels = [], []
-    for name, values, noise_sd in zip(model._output_names(), contributions.T, noise, strict=True):
+    names = model._names_of_targets()
+    for name, values, noise_sd in zip(names, contributions.T, noise, strict=True):
         (dots,) = ax.plot(components, values, ".", markersize=4)
         handles.append(dots)
         labels.append(name.replace("$", r"\$"))  # Else matplotlib reads it as a formula.

@@ -6,12 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import assert_all_finite, check_array
+from sklearn.base import ClassifierMixin, MultiOutputMixin, RegressorMixin
+from sklearn.utils import assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from . import _options
+from . import _columns, _options
 from ._base import ModelEstimator, figure, keep_parameters
 from ._library import Floats
 from ._model import Model, Targets
@@ -21,6 +21,21 @@ def _target_names(y: Any) -> list[str]:
     names = list(getattr(y, "columns", [getattr(y, "name", None)]))
     usable = all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
     return names if usable else []
+
+
+def _check_targets_are_finite(values: Floats) -> None:
+    wrong = np.argwhere(~np.isfinite(values))
+    if len(wrong) > 0:
+        what = "NaN" if np.isnan(values[tuple(wrong[0])]) else "infinity"
+        raise ValueError(f"Input y contains {what} in row {wrong[0][0]}; leave out such rows")
+
+
+def _plain_labels(y: Any) -> Any:
+    """NumPy would turn pandas's nullable flags and integers into floats or objects."""
+    if getattr(y, "ndim", 0) == 1 and hasattr(y, "isna") and not y.isna().any():
+        plain = np.array(y.tolist())
+        return plain if plain.dtype.kind in "biu" else y
+    return y
 
 
 class _Predictor(ModelEstimator):
@@ -34,7 +49,7 @@ class _Predictor(ModelEstimator):
 
     def _adopt(self, model: Model, report: dict[str, Any]) -> None:
         super()._adopt(model, report)
-        self.contributions_ = model.spectrum("contributions", model.count("outputs"))
+        self.contributions_ = model.contributions()
         sections = list(report.get("targets", {"": report}).values())
         variant = "uncentered" if self.get_params()["uncentered"] else "centered"
         errors = [figure(section, "expected_error") for section in sections]
@@ -42,13 +57,11 @@ class _Predictor(ModelEstimator):
         self.expected_error_ = errors[0] if len(sections) == 1 else np.array(errors)
         self.noise_sd_ = noise[0] if len(sections) == 1 else np.array(noise)
 
-    def _output_names(self) -> list[str]:
-        """What the columns of contributions_ stand for."""
-        targets = self._model.columns()[1]
-        return list(targets[0].levels) if len(targets[0].levels) > 2 else [t.name for t in targets]
+    def _names_of_targets(self) -> list[str]:
+        return [target.name for target in self._model.columns()[1]]
 
 
-class KPCARegressor(RegressorMixin, _Predictor):  # type: ignore[misc]
+class KPCARegressor(MultiOutputMixin, RegressorMixin, _Predictor):  # type: ignore[misc]
     """Regression on kernel principal components, for one numeric target or several.
 
     Parameters
@@ -114,13 +127,9 @@ class KPCARegressor(RegressorMixin, _Predictor):  # type: ignore[misc]
     ) -> None:
         keep_parameters(self, locals())
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags
-
     def _read_targets(self, y: Any) -> tuple[Targets, dict[str, Any]]:
-        values = check_array(y, dtype=np.float64, order="C", ensure_2d=False, input_name="y")
+        values = _columns.as_floats(y, "y", "for classes, use KPCAClassifier", ensure_2d=False)
+        _check_targets_are_finite(values)
         targets = Targets(values.reshape(len(values), -1), _target_names(y))
         return targets, {"target_dimensions": values.ndim}
 
@@ -190,7 +199,7 @@ class KPCAClassifier(ClassifierMixin, _Predictor):  # type: ignore[misc]
         keep_parameters(self, locals())
 
     def _read_targets(self, y: Any) -> tuple[Targets, dict[str, Any]]:
-        labels = column_or_1d(y, warn=True)
+        labels = column_or_1d(_plain_labels(y), warn=True)
         if labels.dtype == object and not all(isinstance(label, str) for label in labels):
             raise ValueError(
                 "Unknown label type: y has missing labels, or objects that are not text; "

@@ -41,6 +41,7 @@ def test_regression_is_the_same(cli, cli_table, top, reaction, flags, parameters
     found = cli_table("predict", "python.model", "reversed.csv")
     assert_allclose(found.prediction, ours.predict(X), rtol=1e-12)
     assert kpca.load("python.model").get_params() == ours.get_params()
+    assert kpca.load("cli.model").best == ours.best
 
 
 @pytest.mark.parametrize("labels", [["low", "Mid", "top"], ["a", "B"], [9, 10, 11]])
@@ -75,6 +76,26 @@ def test_dates_flags_gaps_and_targets_move_both_ways(cli, cli_table, reaction):
         expected = cli_table("predict", path, "data.csv")[["prediction_made", "prediction_lost"]]
         assert_allclose(ours.predict(X), expected, rtol=1e-6)
         assert_allclose(kpca.load(path).predict(pd.read_csv("data.csv")), expected, rtol=1e-9)
+
+
+def test_codes_for_missing_values_come_with_the_model(cli, cli_table, reaction):
+    X, y = reaction
+    X = X.astype({"minutes": object})
+    X.loc[2, "catalyst"] = X.loc[3, "minutes"] = "ND"
+    X.loc[4, "temperature"] = -999
+    numbers = X[["temperature", "humidity"]]
+    for table, given in ((X, X), (numbers, numbers.to_numpy())):
+        table.assign(y=y).to_csv("data.csv", index=False)
+        cli("fit", "data.csv", "--missing=-999,ND", "--impute", "--sigma", 2, "--model", "m")
+        expected = cli_table("predict", "m", "data.csv").prediction
+        assert_allclose(kpca.load("m").predict(given), expected, rtol=1e-9)
+
+
+def test_a_loaded_model_shows_how_it_was_fitted(cli, top):
+    data = top / "data" / "reaction.csv"
+    cli("fit", data, "--kernel", "matern32", "--estimator", "ridge", "--uncentered", "--model", "m")
+    expected = KPCARegressor(best=False, kernel="matern32", estimator="ridge", uncentered=True)
+    assert kpca.load("m").get_params() == expected.get_params()
 
 
 def test_components_of_an_array_move_both_ways(cli, cli_table, wave):

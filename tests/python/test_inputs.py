@@ -66,6 +66,23 @@ def test_missing_values_need_impute(reaction):
     assert quick(impute=True).fit(holes, y).score(holes, y) > 0.8
 
 
+def test_masked_entries_are_missing(wave):
+    X, y = wave
+    masked = np.ma.masked_equal(np.where(X > 1.9, 1e20, X), 1e20)
+    expected = quick(impute=True).fit(masked.filled(np.nan), y).predict(X)
+    assert_array_equal(quick(impute=True).fit(masked, y).predict(X), expected)
+    assert_array_equal(quick(impute=True, categorical=[]).fit(masked, y).predict(X), expected)
+
+
+def test_a_target_that_cannot_be_fitted_names_the_remedy(wave):
+    X, y = wave
+    with pytest.raises(ValueError, match=r"y holds text.*use KPCAClassifier"):
+        quick().fit(X, np.where(y > 1, "high", "low"))
+    with pytest.raises(ValueError, match="NaN in row 7; leave out"):
+        quick().fit(X, np.where(np.arange(len(y)) == 7, np.nan, y))
+
+
+@pytest.mark.filterwarnings("ignore:the rows seem to be in")
 def test_dates_are_seconds_in_any_zone(wave):
     X, y = wave
     seconds = pd.DataFrame({"when": (1.7e9 + 1e7 * X[:, 0]).round(), "x": X[:, 1]})
@@ -80,7 +97,10 @@ def test_dates_are_seconds_in_any_zone(wave):
 
 def test_a_denoised_frame_keeps_its_form(reaction):
     X = reaction[0].assign(day=pd.date_range("2024-01-01", periods=len(reaction[0])))[5:]
-    denoised = KernelPCA(7, kernel="linear").fit(X).denoise(X)
+    X = X.assign(damp=X.humidity > 50, batch=pd.Categorical(X.index % 2 + 10))
+    denoised = KernelPCA(9, kernel="linear").fit(X).denoise(X)
+    assert denoised.damp.equals(X.damp)
+    assert list(denoised.batch) == list(X.batch)
     assert denoised.index.equals(X.index)
     assert list(denoised.catalyst) == list(X.catalyst)
     assert list(denoised.day.dt.round("min")) == list(X.day)
@@ -102,3 +122,10 @@ def test_labels_keep_their_type(wave, labels):
     model = KPCAClassifier(best=False, sigma=2).fit(X, y)
     assert model.classes_.tolist() == sorted(labels)
     assert model.predict([[1, 0], [-1, 0]]).tolist() == labels
+
+
+@pytest.mark.parametrize(("dtype", "kind"), [("boolean", "b"), ("Int64", "i"), (object, "b")])
+def test_nullable_labels_keep_their_type(wave, dtype, kind):
+    X, _ = wave
+    model = KPCAClassifier(best=False, sigma=2).fit(X, pd.Series(X[:, 0] > 0).astype(dtype))
+    assert model.predict(X).dtype.kind == kind

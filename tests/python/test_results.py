@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import kpca
-from kpca import KernelPCA, KPCARegressor, KPCAWarning
+from kpca import KernelPCA, KPCAClassifier, KPCARegressor, KPCAWarning
 
 
 def test_noise_error_and_intervals_match_the_truth(wave):
@@ -34,10 +34,11 @@ def test_groups_are_left_out_together():
     random = np.random.default_rng(2)
     X = random.normal(size=(20, 3)).repeat(5, axis=0) + random.normal(0, 0.01, (100, 3))
     y = random.normal(size=20).repeat(5)
-    model = KPCARegressor(best=False).fit(X, y, groups=[f"lab {i // 5}" for i in range(100)])
-    assert model.report_["expected_error_by"] == "groups"
+    model = KPCARegressor(best=False).fit(X, y, groups=[f"lab {i // 10}" for i in range(100)])
+    assert (model.report_["expected_error_by"], model.report_["groups"]) == ("groups", 10)
     assert model.expected_error_ > 0.7 * y.std()
-    assert KPCARegressor(best=False).fit(X, y).expected_error_ < 0.2 * y.std()
+    with pytest.warns(KPCAWarning, match="repeats of 20 samples.*`groups`"):
+        KPCARegressor(best=False).fit(X, y)
 
 
 def test_denoising_brings_rows_back_to_a_circle():
@@ -56,3 +57,12 @@ def test_the_figure_shows_contributions_noise_and_dimension(wave):
     assert dimension.get_xdata()[0] == model.n_components_ + 0.5
     with pytest.raises(ValueError, match="has a target"):
         kpca.plot_contributions(KernelPCA().fit(wave[0]))
+
+
+def test_many_classes_have_one_contribution_for_each_component(wave):
+    X, y = wave
+    model = KPCAClassifier(best=False, sigma=1).fit(X, np.digitize(y, [0.5, 2]))
+    assert model.contributions_.shape == model.eigenvalues_.shape
+    assert np.all((model.contributions_ >= 0) & (model.contributions_ < 2 * np.sqrt(len(X))))
+    dots = kpca.plot_contributions(model, Figure().subplots()).lines[0]
+    assert list(dots.get_ydata()) == list(model.contributions_)
