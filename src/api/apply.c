@@ -113,7 +113,7 @@ static kpca_status check_values(const kpca_model *model, kpca_view x, kpca_error
             const double value = kpca_view_at(x, i, c);
             if (isinf(value) || (isnan(value) && !model->map.imputes)) {
                 return kpca_fail(err, KPCA_ERR_INPUT,
-                                 "x holds %s in row %zu, input \"%s\"; leave that row out%s",
+                                 "x holds %s in row %zu, input '%s'; leave that row out%s",
                                  isinf(value) ? "an infinity" : "a NaN", i,
                                  kpca_input_of_column(&model->columns, c)->name,
                                  isinf(value) ? "" : ", or fit with `impute`");

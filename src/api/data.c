@@ -78,7 +78,7 @@ static kpca_status check_inputs(const kpca_data *data, kpca_view x, const kpca_p
             if (isinf(column[i]) || (isnan(column[i]) && !problem->options.impute)) {
                 return kpca_fail(
                     err, KPCA_ERR_INPUT,
-                    "x holds a NaN or an infinity, at %s %zu in \"%s\"; leave such rows out%s",
+                    "x holds a NaN or an infinity, at %s %zu in '%s'; leave such rows out%s",
                     row_word(data), line_of(data, i),
                     kpca_input_of_column(problem->columns, c)->name,
                     isnan(column[i]) ? ", or fill them with `impute`" : "");
@@ -102,12 +102,11 @@ static kpca_status check_targets(const kpca_data *data, kpca_view y, const kpca_
     for (size_t k = 0; problem->targets.log && k < y.rows * y.cols; k++) {
         const double value = kpca_view_at(y, k % y.rows, k / y.rows);
         if (!(value > 0)) {
-            return kpca_fail(
-                err, KPCA_ERR_INPUT,
-                "%s %zu has %g in \"%s\", which has no logarithm; add a constant to the "
-                "target, or leave `log_target` out",
-                row_word(data), line_of(data, k % y.rows), value,
-                kpca_target_name(problem->columns, k / y.rows));
+            return kpca_fail(err, KPCA_ERR_INPUT,
+                             "%s %zu has %g in '%s', which has no logarithm; add a constant to the "
+                             "target, or leave `log_target` out",
+                             row_word(data), line_of(data, k % y.rows), value,
+                             kpca_target_name(problem->columns, k / y.rows));
         }
     }
     return KPCA_OK;

@@ -4,7 +4,6 @@
 #include "base/statistics.h"
 #include "kernel/vector.h"
 #include "model/input_map.h"
-#include "regression/sample.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -95,20 +94,19 @@ static kpca_view weighted_copy(kpca_arena *arena, const kpca_calibration *calibr
     return kpca_view_of(&copy);
 }
 
-static kpca_status run_search(position_search *search, kpca_arena *arena, unsigned uses,
+static kpca_status run_search(position_search *search, kpca_arena *arena, kpca_position_use use,
                               const kpca_runtime *runtime, kpca_error *err)
 {
     const kpca_calibration *calibration = search->calibration;
     kpca_positions *positions = search->positions;
     const size_t rows = positions->x.rows;
-    if (uses & KPCA_FOR_INTERVALS) {
+    if (use == KPCA_FOR_INTERVALS) {
         positions->nearest = kpca_arena_indices(arena, rows);
         positions->gaps = kpca_arena_doubles(arena, rows);
         search->weighted_x = weighted_copy(arena, calibration, positions->x);
         search->weighted_reference =
             weighted_copy(arena, calibration, kpca_view_of(&calibration->reference));
-    }
-    if (uses & KPCA_FOR_NOVELTY) {
+    } else {
         positions->distances = kpca_arena_doubles(arena, rows);
         positions->extremes = kpca_arena_doubles(arena, rows);
     }
@@ -117,21 +115,15 @@ static kpca_status run_search(position_search *search, kpca_arena *arena, unsign
                          : kpca_parallel_ranges(runtime, rows, TASK_ROWS, locate_rows, search, err);
 }
 
-static kpca_matrix standardized(kpca_arena *arena, const kpca_calibration *calibration, kpca_view x)
-{
-    kpca_matrix copy = kpca_arena_copy(arena, x);
-    if (copy.data) {
-        kpca_apply_scaling(&calibration->units, &copy);
-    }
-    return copy;
-}
-
 kpca_status kpca_find_positions(kpca_positions *positions, kpca_arena *arena,
                                 const kpca_calibration *calibration, kpca_view x,
                                 const size_t *units, kpca_position_use use,
                                 const kpca_runtime *runtime, kpca_error *err)
 {
-    const kpca_matrix z = standardized(arena, calibration, x);
+    kpca_matrix z = kpca_arena_copy(arena, x);
+    if (z.data) {
+        kpca_apply_scaling(&calibration->units, &z);
+    }
     *positions = (kpca_positions){.x = kpca_view_of(&z)};
     position_search search = {.calibration = calibration, .positions = positions, .units = units};
     return run_search(&search, arena, use, runtime, err);
@@ -176,11 +168,20 @@ static double quantile_of(const double *values, size_t n, double level, double *
     return kpca_select(scratch, n, (size_t)(level * (double)(n - 1) + 0.5));
 }
 
-static kpca_status rank_novelty(kpca_calibration *calibration, const kpca_positions *positions,
-                                kpca_error *err)
+/* Sets the levels and the novelty scores, from training rows placed for intervals. */
+static kpca_status rank_rows(kpca_calibration *calibration, const kpca_positions *placed,
+                             const size_t *units, size_t training_rows, kpca_arena *arena,
+                             const kpca_runtime *runtime, kpca_error *err)
 {
-    const size_t m = positions->x.rows;
-    kpca_status status = kpca_matrix_new(&calibration->levels, KPCA_LEVELS, 1, err);
+    const size_t m = placed->x.rows;
+    kpca_matrix z = kpca_arena_copy(arena, placed->x);
+    standardize_as_if_new(&z, training_rows);
+    kpca_positions as_new = {.x = kpca_view_of(&z)};
+    position_search search = {.calibration = calibration, .positions = &as_new, .units = units};
+    kpca_status status = run_search(&search, arena, KPCA_FOR_NOVELTY, runtime, err);
+    if (status == KPCA_OK) {
+        status = kpca_matrix_new(&calibration->levels, KPCA_LEVELS, 1, err);
+    }
     if (status == KPCA_OK) {
         status = kpca_matrix_new(&calibration->novelty, m, 1, err);
     }
@@ -189,15 +190,15 @@ static kpca_status rank_novelty(kpca_calibration *calibration, const kpca_positi
     }
     double *levels = calibration->levels.data;
     double *scores = calibration->novelty.data;
-    levels[KPCA_USUAL_DISTANCE] = quantile_of(positions->distances, m, 0.5, scores);
-    levels[KPCA_HIGH_DISTANCE] = quantile_of(positions->distances, m, 0.97, scores);
-    levels[KPCA_USUAL_EXTREME] = quantile_of(positions->extremes, m, 0.5, scores);
-    levels[KPCA_HIGH_EXTREME] = quantile_of(positions->extremes, m, 0.97, scores);
-    levels[KPCA_EDGE] = quantile_of(positions->gaps, m, 0.95, scores);
+    levels[KPCA_USUAL_DISTANCE] = quantile_of(as_new.distances, m, 0.5, scores);
+    levels[KPCA_HIGH_DISTANCE] = quantile_of(as_new.distances, m, 0.97, scores);
+    levels[KPCA_USUAL_EXTREME] = quantile_of(as_new.extremes, m, 0.5, scores);
+    levels[KPCA_HIGH_EXTREME] = quantile_of(as_new.extremes, m, 0.97, scores);
+    levels[KPCA_EDGE] = quantile_of(placed->gaps, m, 0.95, scores);
     levels[KPCA_RADIUS] =
         cblas_dnrm2((int)calibration->units.rows, kpca_column(&calibration->units, KPCA_METRIC), 1);
     for (size_t i = 0; i < m; i++) {
-        scores[i] = novelty_score(calibration, positions, i);
+        scores[i] = novelty_score(calibration, &as_new, i);
     }
     (void)kpca_sort(scores, m);
     return KPCA_OK;
@@ -220,72 +221,75 @@ static kpca_status set_units(kpca_calibration *calibration, const kpca_calibrati
     return status;
 }
 
-/* The rows that have a prediction for every target. */
-static kpca_row_list predicted_rows(kpca_arena *arena, kpca_view left_out, size_t n)
-{
-    size_t *rows = kpca_arena_indices(arena, n);
-    size_t count = 0;
-    for (size_t i = 0; rows && i < n; i++) {
-        if (left_out.cols == 0 || kpca_view_is_finite(kpca_view_rows(left_out, i, 1))) {
-            rows[count++] = i;
-        }
-    }
-    return (kpca_row_list){rows, count};
-}
-
 static size_t affordable(size_t cells, size_t columns, size_t least, size_t most)
 {
     return kpca_min(most, kpca_max(least, cells / columns));
 }
 
-static kpca_status calibrate(kpca_calibration *calibration, const kpca_calibration_rows *rows,
-                             kpca_arena *arena, const kpca_runtime *runtime, kpca_error *err)
+kpca_row_list kpca_choose_ranked_rows(kpca_arena *arena, kpca_view x, kpca_view left_out,
+                                      uint64_t seed)
+{
+    size_t *rows = kpca_arena_indices(arena, x.rows);
+    size_t count = 0;
+    for (size_t i = 0; rows && i < x.rows; i++) {
+        if (left_out.cols == 0 || kpca_view_is_finite(kpca_view_rows(left_out, i, 1))) {
+            rows[count++] = i;
+        }
+    }
+    return kpca_draw_rows(arena, (kpca_row_list){rows, count},
+                          affordable(RANKED_CELLS, x.cols, LEAST_RANKED_ROWS, RANKED_ROWS), seed);
+}
+
+static kpca_status keep_reference_rows(kpca_calibration *calibration,
+                                       const kpca_calibration_rows *rows, kpca_arena *arena,
+                                       kpca_error *err)
 {
     const kpca_view x = rows->x;
-    const kpca_row_list reference = kpca_draw_rows(
+    const kpca_row_list kept = kpca_draw_rows(
         arena, (kpca_row_list){kpca_arena_range(arena, x.rows), x.rows},
         affordable(REFERENCE_CELLS, x.cols, LEAST_REFERENCE_ROWS, REFERENCE_ROWS), rows->seed);
-    const kpca_row_list ranked = kpca_draw_rows(
-        arena, predicted_rows(arena, rows->left_out, x.rows),
-        affordable(RANKED_CELLS, x.cols, LEAST_RANKED_ROWS, RANKED_ROWS), rows->seed);
-    kpca_matrix z = kpca_arena_gather(arena, x, ranked.rows, ranked.count);
-    const kpca_matrix y = kpca_arena_gather(arena, rows->y, ranked.rows, ranked.count);
-    const kpca_matrix left_out =
-        kpca_arena_gather(arena, rows->left_out, ranked.rows, ranked.count);
-    kpca_positions positions = {.x = kpca_view_of(&z)};
-    position_search search = {.calibration = calibration,
-                              .positions = &positions,
-                              .units = kpca_units_of(arena, rows->units, ranked)};
-    const size_t *reference_units = kpca_units_of(arena, rows->units, reference);
-    kpca_status status = kpca_arena_status(arena, err);
-    if (status != KPCA_OK || ranked.count == 0) {
-        return status;
-    }
+    const size_t *units = kpca_units_of(arena, rows->units, kept);
     calibration->left_out_with =
-        kpca_duplicate(reference_units, reference.count, sizeof *reference_units);
-    status =
+        arena->failed ? NULL : kpca_duplicate(units, kept.count, sizeof *units);
+    kpca_status status =
         calibration->left_out_with ? set_units(calibration, rows, err) : kpca_out_of_memory(err);
     if (status == KPCA_OK) {
-        status = kpca_matrix_gather(&calibration->targets, rows->y, reference.rows, reference.count,
-                                    err);
+        status = kpca_matrix_gather(&calibration->targets, rows->y, kept.rows, kept.count, err);
     }
     if (status == KPCA_OK) {
-        status =
-            kpca_matrix_gather(&calibration->reference, x, reference.rows, reference.count, err);
+        status = kpca_matrix_gather(&calibration->reference, x, kept.rows, kept.count, err);
     }
     if (status == KPCA_OK) {
         kpca_apply_scaling(&calibration->units, &calibration->reference);
-        kpca_apply_scaling(&calibration->units, &z);
-        standardize_as_if_new(&z, x.rows);
-        status = run_search(&search, arena, KPCA_FOR_INTERVALS | KPCA_FOR_NOVELTY, runtime, err);
+    }
+    return status;
+}
+
+static kpca_status calibrate(kpca_calibration *calibration, const kpca_calibration_rows *rows,
+                             kpca_arena *arena, const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_row_list ranked = rows->ranked;
+    const kpca_matrix x = kpca_arena_gather(arena, rows->x, ranked.rows, ranked.count);
+    const kpca_matrix y = kpca_arena_gather(arena, rows->y, ranked.rows, ranked.count);
+    const kpca_matrix left_out =
+        kpca_arena_gather(arena, rows->left_out, ranked.rows, ranked.count);
+    const size_t *units = kpca_units_of(arena, rows->units, ranked);
+    kpca_positions positions = {0};
+    kpca_status status = keep_reference_rows(calibration, rows, arena, err);
+    if (status == KPCA_OK) {
+        status = kpca_find_positions(&positions, arena, calibration, kpca_view_of(&x), units,
+                                     KPCA_FOR_INTERVALS, runtime, err);
     }
     if (status == KPCA_OK) {
-        status = rank_novelty(calibration, &positions, err);
+        status = rank_rows(calibration, &positions, units, rows->x.rows, arena, runtime, err);
     }
     if (status == KPCA_OK && y.cols > 0) {
-        const double tuned = rows->tuned * (double)ranked.count / (double)x.rows;
-        status = kpca_calibrate_intervals(calibration, &positions, kpca_view_of(&y),
-                                          kpca_view_of(&left_out), tuned, err);
+        const kpca_residual_rows residuals = {.positions = &positions,
+                                              .y = kpca_view_of(&y),
+                                              .left_out = kpca_view_of(&left_out),
+                                              .missing_sd = rows->missing_sd,
+                                              .tuned_share = rows->tuned / (double)rows->x.rows};
+        status = kpca_calibrate_intervals(calibration, &residuals, err);
     }
     return status;
 }
@@ -295,7 +299,8 @@ kpca_status kpca_calibrate(kpca_calibration *calibration, const kpca_calibration
 {
     *calibration = (kpca_calibration){0};
     kpca_arena arena = {0};
-    const kpca_status status = calibrate(calibration, rows, &arena, runtime, err);
+    const kpca_status status =
+        rows->ranked.count > 0 ? calibrate(calibration, rows, &arena, runtime, err) : KPCA_OK;
     kpca_arena_free(&arena);
     return status;
 }
@@ -308,7 +313,8 @@ void kpca_calibration_free(kpca_calibration *calibration)
     kpca_matrix_free(&calibration->novelty);
     kpca_matrix_free(&calibration->factors);
     kpca_matrix_free(&calibration->residuals);
-    kpca_matrix_free(&calibration->spreads);
+    kpca_matrix_free(&calibration->target_sd);
+    kpca_matrix_free(&calibration->missing_factors);
     kpca_matrix_free(&calibration->targets);
     free(calibration->left_out_with);
 }
@@ -325,7 +331,8 @@ bool kpca_calibration_is_valid(const kpca_calibration *calibration, size_t input
         return novelty;
     }
     return factors.cols == KPCA_FACTOR_COLUMNS && calibration->residuals.cols == numeric_targets &&
-           kpca_has_shape(&calibration->spreads, numeric_targets, 1) &&
+           kpca_has_shape(&calibration->target_sd, numeric_targets, 1) &&
+           kpca_has_shape(&calibration->missing_factors, numeric_targets, 1) &&
            kpca_has_shape(&calibration->targets, calibration->reference.rows, numeric_targets) &&
            kpca_view_holds_indices(kpca_view_cols(factors, KPCA_FACTOR_FEATURE, 1), inputs + 2);
 }

@@ -4,8 +4,8 @@
 #ifndef KPCA_MODEL_CALIBRATION_H
 #define KPCA_MODEL_CALIBRATION_H
 
-#include "base/arena.h"
 #include "base/runtime.h"
+#include "regression/sample.h"
 
 enum {
     KPCA_KNOTS = 5
@@ -48,8 +48,9 @@ typedef struct {
     /* Empty unless the targets are numbers. */
     kpca_matrix factors;
     kpca_matrix residuals; /* |residual| / noise scale, ascending, a column for each target. */
-    kpca_matrix spreads;   /* Each target's sd. */
-    kpca_matrix targets;   /* Of the reference rows. */
+    kpca_matrix target_sd;
+    kpca_matrix missing_factors; /* For each target, on the sd from missing inputs. */
+    kpca_matrix targets;         /* Of the reference rows. */
 
     size_t *left_out_with; /* Each reference row's unit. A model's file does not keep these. */
 } kpca_calibration;
@@ -61,7 +62,13 @@ typedef struct {
     kpca_view y, left_out; /* Numeric targets, or no columns, and NaN or their predictions. */
     double tuned;          /* How many parameters were tuned on those same predictions. */
     uint64_t seed;
+    kpca_row_list ranked; /* From kpca_choose_ranked_rows. */
+    kpca_view missing_sd; /* Of those rows alone; see kpca_model_missing_sd. */
 } kpca_calibration_rows;
+
+/* The training rows among which new rows are ranked: those with predictions, or a sample. */
+kpca_row_list kpca_choose_ranked_rows(kpca_arena *arena, kpca_view x, kpca_view left_out,
+                                      uint64_t seed);
 
 /* The caller frees the calibration, whatever the outcome. */
 kpca_status kpca_calibrate(kpca_calibration *calibration, const kpca_calibration_rows *rows,
@@ -82,8 +89,8 @@ typedef struct {
 } kpca_positions;
 
 typedef enum {
-    KPCA_FOR_INTERVALS = 1, /* The gaps, and the nearest rows. */
-    KPCA_FOR_NOVELTY = 2    /* The distances, and the extremes. */
+    KPCA_FOR_INTERVALS, /* The gaps, and the nearest rows. */
+    KPCA_FOR_NOVELTY    /* The distances, and the extremes. */
 } kpca_position_use;
 
 /* For filled rows. `units` is NULL for new rows. Training rows give theirs, and are then placed as
@@ -99,9 +106,14 @@ double kpca_novelty_p_value(const kpca_calibration *calibration, const kpca_posi
 
 /* ---- Intervals (intervals.c). ---- */
 
-/* Sets the factors, the residuals and the spreads, from rows that all have predictions. */
-kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_positions *positions,
-                                     kpca_view y, kpca_view left_out, double tuned,
+typedef struct {
+    const kpca_positions *positions;
+    kpca_view y, left_out, missing_sd; /* A column for each target. */
+    double tuned_share;                /* Tuned parameters for each training row. */
+} kpca_residual_rows;
+
+/* Sets the part for numeric targets, from rows that all have predictions. */
+kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_residual_rows *rows,
                                      kpca_error *err);
 
 /* KPCA_ERR_INPUT if there were too few rows for this level. */
@@ -111,8 +123,14 @@ typedef struct {
     double lower, upper;
 } kpca_interval;
 
-/* Around the coded prediction of one target for row i. */
+/* The coded prediction of one target for one row of the positions. */
+typedef struct {
+    size_t row, target;
+    double value;
+    double missing_half_width; /* What the row's missing inputs alone would give. */
+} kpca_prediction;
+
 kpca_interval kpca_interval_at(const kpca_calibration *calibration, const kpca_positions *positions,
-                               size_t i, size_t target, double prediction, double level);
+                               kpca_prediction prediction, double level);
 
 #endif

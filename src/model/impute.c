@@ -10,10 +10,12 @@
 enum {
     MOST_JOINT_COLUMNS = 256, /* Past this, P would outweigh the rest of the model. */
     MOST_JOINT_ROWS = 10000,
+    COMMON_GAPS = 10,
     ROUNDS = 4 /* Of filling the gaps and estimating P again. */
 };
 
-static const double telling_difference = 2; /* Standard errors. */
+static const double telling_difference = 3; /* Standard errors. */
+static const double common_share = 0.05;    /* Of the rows. */
 
 static double unit_of(const kpca_input_map *map, size_t c)
 {
@@ -23,12 +25,31 @@ static double unit_of(const kpca_input_map *map, size_t c)
 
 typedef struct {
     size_t *missing;
-    double *row, *solution, *block;
+    double *solution;           /* The missing entries, standardized. */
+    double *row, *pull, *block; /* z, P_mo z_o and P_mm */
 } row_scratch;
 
-/* Moves the missing entries of row i, which stand at their means, to their expected values. */
-static void refine_row(const kpca_input_map *map, const row_scratch *scratch, size_t count,
-                       kpca_matrix *x, size_t i)
+/* The draw's standard normal deviate for a row's k-th missing input. Over the draws each input
+ * takes the midpoints of eight equally likely ranges, scaled to a variance of 1, and any four
+ * inputs in a row are uncorrelated. Draw 0 is the expected value. */
+static double deviate(size_t draw, size_t k)
+{
+    static const double half_of_the_draws[KPCA_DRAWS / 2][4] = {{0.171, 0.530, 0.962, 1.663},
+                                                                {0.530, -0.171, 1.663, -0.962},
+                                                                {0.962, -1.663, -0.171, 0.530},
+                                                                {1.663, 0.962, -0.530, -0.171}};
+    if (draw == 0) {
+        return 0;
+    }
+    /* Further inputs repeat the first four, with signs that do not let them add up. */
+    const double sign = (draw + (size_t)__builtin_parityll(k / 4)) % 2 ? 1 : -1;
+    return sign * half_of_the_draws[(draw - 1) / 2][k % 4];
+}
+
+/* The solution holds the deviates. With P_mm = L L^T, it becomes L^-T (deviates - L^-1 P_mo z_o),
+ * which has the missing part's conditional mean and covariance. The row's gaps hold their means. */
+static void condition_on_row(const kpca_input_map *map, const row_scratch *scratch, size_t count,
+                             const kpca_matrix *x, size_t i)
 {
     const kpca_matrix *precision = &map->precision;
     const double *means = kpca_column(&map->summary, KPCA_MEAN);
@@ -37,14 +58,35 @@ static void refine_row(const kpca_input_map *map, const row_scratch *scratch, si
     }
     for (size_t a = 0; a < count; a++) {
         const double *column = kpca_column(precision, scratch->missing[a]);
-        scratch->solution[a] = -cblas_ddot((int)precision->rows, column, 1, scratch->row, 1);
+        scratch->pull[a] = cblas_ddot((int)precision->rows, column, 1, scratch->row, 1);
         for (size_t b = 0; b < count; b++) {
             scratch->block[b + a * count] = column[scratch->missing[b]];
         }
     }
     const int m = (int)count;
-    if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', m, 1, scratch->block, m, scratch->solution, m)) {
-        return;
+    if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', m, scratch->block, m) == 0) {
+        cblas_dtrsv(CblasColMajor, CblasLower, CblasNoTrans, CblasNonUnit, m, scratch->block, m,
+                    scratch->pull, 1);
+        cblas_daxpy(m, -1, scratch->pull, 1, scratch->solution, 1);
+        cblas_dtrsv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, m, scratch->block, m,
+                    scratch->solution, 1);
+    }
+}
+
+static void fill_row(const kpca_input_map *map, const row_scratch *scratch, size_t p, size_t draw,
+                     kpca_matrix *x, size_t i)
+{
+    const double *means = kpca_column(&map->summary, KPCA_MEAN);
+    size_t count = 0;
+    for (size_t c = 0; c < p; c++) {
+        if (isnan(kpca_column(x, c)[i])) {
+            kpca_column(x, c)[i] = means[c];
+            scratch->solution[count] = deviate(draw, count);
+            scratch->missing[count++] = c;
+        }
+    }
+    if (count > 0 && !kpca_is_empty(&map->precision)) {
+        condition_on_row(map, scratch, count, x, i);
     }
     for (size_t a = 0; a < count; a++) {
         const size_t c = scratch->missing[a];
@@ -54,25 +96,20 @@ static void refine_row(const kpca_input_map *map, const row_scratch *scratch, si
     }
 }
 
-static kpca_status fill_gaps(const kpca_input_map *map, size_t p, kpca_matrix *x, kpca_error *err)
+kpca_status kpca_fill_missing(const kpca_input_map *map, size_t draw, kpca_matrix *x,
+                              kpca_error *err)
 {
+    const size_t p = map->summary.rows;
     const size_t joint = map->precision.rows;
     kpca_arena arena = {0};
-    const row_scratch scratch = {kpca_arena_indices(&arena, p), kpca_arena_doubles(&arena, joint),
-                                 kpca_arena_doubles(&arena, joint),
-                                 kpca_arena_doubles(&arena, joint * joint)};
+    const row_scratch scratch = {.missing = kpca_arena_indices(&arena, p),
+                                 .solution = kpca_arena_doubles(&arena, p),
+                                 .row = kpca_arena_doubles(&arena, joint),
+                                 .pull = kpca_arena_doubles(&arena, joint),
+                                 .block = kpca_arena_doubles(&arena, joint * joint)};
     const kpca_status status = kpca_arena_status(&arena, err);
     for (size_t i = 0; status == KPCA_OK && i < x->rows; i++) {
-        size_t count = 0;
-        for (size_t c = 0; c < p; c++) {
-            if (isnan(kpca_column(x, c)[i])) {
-                kpca_column(x, c)[i] = kpca_column(&map->summary, KPCA_MEAN)[c];
-                scratch.missing[count++] = c;
-            }
-        }
-        if (count > 0 && joint > 0) {
-            refine_row(map, &scratch, count, x, i);
-        }
+        fill_row(map, &scratch, p, draw, x, i);
     }
     kpca_arena_free(&arena);
     return status;
@@ -92,7 +129,7 @@ kpca_status kpca_map_fill(const kpca_input_map *map, kpca_view x, kpca_matrix *o
         }
     }
     if (map->imputes && !kpca_view_is_finite(x)) {
-        status = fill_gaps(map, x.cols, out, err);
+        status = kpca_fill_missing(map, 0, out, err);
     }
     if (status != KPCA_OK) {
         kpca_matrix_free(out);
@@ -134,8 +171,9 @@ static kpca_status estimate_precision(kpca_input_map *map, kpca_view x, kpca_err
     return status;
 }
 
-/* Whether a column's gaps are worth a flag. `missing` is scratch. */
-static bool deserves_flag(const double *column, kpca_view y, bool flag_all, double *missing)
+/* Whether a column's gaps are worth a flag. A needless one does harm: it sets those rows apart from
+ * the complete ones that they could learn from. `missing` is scratch. */
+static bool deserves_flag(const double *column, kpca_view y, bool flag_common, double *missing)
 {
     const size_t n = y.rows;
     for (size_t i = 0; i < n; i++) {
@@ -145,7 +183,7 @@ static bool deserves_flag(const double *column, kpca_view y, bool flag_all, doub
     if (count < 2 || count == (double)n) {
         return false;
     }
-    bool telling = flag_all;
+    bool telling = flag_common && count >= fmax(COMMON_GAPS, common_share * (double)n);
     for (size_t c = 0; !telling && c < y.cols; c++) {
         const double correlation = kpca_correlation(missing, kpca_view_column(y, c), n);
         telling = fabs(correlation) * sqrt((double)n) > telling_difference;
@@ -153,14 +191,14 @@ static bool deserves_flag(const double *column, kpca_view y, bool flag_all, doub
     return telling;
 }
 
-static kpca_status choose_flags(kpca_input_map *map, kpca_view x, kpca_view y, bool flag_all,
+static kpca_status choose_flags(kpca_input_map *map, kpca_view x, kpca_view y, bool flag_common,
                                 kpca_arena *arena, kpca_error *err)
 {
     double *missing = kpca_arena_doubles(arena, x.rows);
     double *flagged = kpca_arena_doubles(arena, x.cols);
     size_t count = 0;
     for (size_t c = 0, category = 0; !arena->failed && c < x.cols; c++) {
-        if (deserves_flag(kpca_view_column(x, c), y, flag_all, missing)) {
+        if (deserves_flag(kpca_view_column(x, c), y, flag_common, missing)) {
             flagged[count++] = (double)c;
         }
         /* A category's columns go missing together. */
@@ -173,7 +211,7 @@ static kpca_status choose_flags(kpca_input_map *map, kpca_view x, kpca_view y, b
                : kpca_matrix_copy(&map->flagged, kpca_view_of_vector(flagged, count), err);
 }
 
-kpca_status kpca_fit_imputation(kpca_input_map *map, kpca_view x, kpca_view y, bool flag_all,
+kpca_status kpca_fit_imputation(kpca_input_map *map, kpca_view x, kpca_view y, bool flag_common,
                                 kpca_error *err)
 {
     kpca_arena arena = {0};
@@ -191,7 +229,7 @@ kpca_status kpca_fit_imputation(kpca_input_map *map, kpca_view x, kpca_view y, b
         status = estimate_precision(map, kpca_view_of(&some), err);
     }
     if (status == KPCA_OK) {
-        status = choose_flags(map, x, y, flag_all, &arena, err);
+        status = choose_flags(map, x, y, flag_common, &arena, err);
     }
     kpca_arena_free(&arena);
     return status;

@@ -69,15 +69,24 @@ double kpca_yeo_johnson(double value, double power);
 
 /* ---- Missing values (impute.c). ---- */
 
-/* Sets `imputes`, the precision, and the flags. A column gets a flag if `flag_all`, or if the
- * targets differ where it is missing. */
-kpca_status kpca_fit_imputation(kpca_input_map *map, kpca_view x, kpca_view y, bool flag_all,
+/* Sets `imputes`, the precision, and the flags. A column gets a flag if the targets differ where it
+ * is missing, or with `flag_common` if it is often missing. */
+kpca_status kpca_fit_imputation(kpca_input_map *map, kpca_view x, kpca_view y, bool flag_common,
                                 kpca_error *err);
 
 /* The first step alone: a new matrix of q columns, with each NaN replaced by its expected value
  * given the rest of its row. */
 kpca_status kpca_map_fill(const kpca_input_map *map, kpca_view x, kpca_matrix *out,
                           kpca_error *err);
+
+enum {
+    KPCA_DRAWS = 8
+};
+
+/* Replaces each NaN in x. Draw 0 gives its expected value, and draws 1 to KPCA_DRAWS give values
+ * that vary about that as the missing input would. */
+kpca_status kpca_fill_missing(const kpca_input_map *map, size_t draw, kpca_matrix *x,
+                              kpca_error *err);
 
 /* ---- Rows unlike the training rows (unfamiliar.c). ---- */
 

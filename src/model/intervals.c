@@ -196,9 +196,63 @@ static factor load_factor(kpca_view factors, size_t row)
     return f;
 }
 
-kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_positions *positions,
-                                     kpca_view y, kpca_view left_out, double tuned, kpca_error *err)
+static const double prior_incomplete_rows = 16; /* The factor starts from this many rows at 1. */
+
+/* A residual's variance is base^2 + (factor * s)^2, where s is the sd from its missing inputs. */
+typedef struct {
+    double base, factor;
+} missing_noise;
+
+/* A residual's size over the mean size of a normal one with that variance. */
+static double normal_ratio(missing_noise noise, double size, double s)
 {
+    return size * sqrt(M_PI / 2) / hypot(noise.base, noise.factor * s);
+}
+
+/* By bisection, the base at which the ratios have a mean of 1. */
+static double fit_base(const double *sizes, const double *missing_sd, size_t m, double multiple)
+{
+    double high = kpca_mean(sizes, m) * sqrt(M_PI / 2);
+    double low = smallest_scale * high;
+    for (int step = 0; step < 16; step++) {
+        const missing_noise middle = {(low + high) / 2, multiple};
+        double sum = 0;
+        for (size_t i = 0; i < m; i++) {
+            sum += normal_ratio(middle, sizes[i], missing_sd[i]);
+        }
+        *(sum > (double)m ? &low : &high) = middle.base;
+    }
+    return high;
+}
+
+/* Scales each size to what it would be with no input missing, and returns the factor. That is the
+ * mean ratio of the rows, each weighted by the share of its variance that is due to s. It exceeds 1
+ * where the fit has followed the noise of such rows. */
+static double discount_missing(double *sizes, const double *missing_sd, size_t m)
+{
+    if (!(kpca_sum(sizes, m) > 0 && kpca_sum(missing_sd, m) > 0)) {
+        return 1;
+    }
+    missing_noise noise = {fit_base(sizes, missing_sd, m, 1), 1};
+    double ratios = prior_incomplete_rows;
+    double weights = prior_incomplete_rows;
+    for (size_t i = 0; i < m; i++) {
+        const double weight = pow(missing_sd[i] / hypot(noise.base, missing_sd[i]), 2);
+        ratios += weight * fmin(normal_ratio(noise, sizes[i], missing_sd[i]), largest_ratio);
+        weights += weight;
+    }
+    noise.factor = fmax(1, ratios / weights);
+    noise.base = fit_base(sizes, missing_sd, m, noise.factor);
+    for (size_t i = 0; i < m; i++) {
+        sizes[i] *= noise.base / hypot(noise.base, noise.factor * missing_sd[i]);
+    }
+    return noise.factor;
+}
+
+kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_residual_rows *rows,
+                                     kpca_error *err)
+{
+    const kpca_view y = rows->y;
     const size_t m = y.rows;
     kpca_arena arena = {0};
     const kpca_matrix work = kpca_arena_matrix(&arena, m, 3);
@@ -207,13 +261,16 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_p
     kpca_status status = arena.failed ? kpca_out_of_memory(err)
                                       : kpca_matrix_new(&calibration->residuals, m, y.cols, err);
     if (status == KPCA_OK) {
-        status = kpca_matrix_new(&calibration->spreads, y.cols, 1, err);
+        status = kpca_matrix_new(&calibration->target_sd, y.cols, 1, err);
+    }
+    if (status == KPCA_OK) {
+        status = kpca_matrix_new(&calibration->missing_factors, y.cols, 1, err);
     }
     size_t total = 0;
     for (size_t t = 0; status == KPCA_OK && t < y.cols; t++) {
         const scale_fit fit = {.rows = m,
-                               .positions = positions,
-                               .predictions = kpca_view_column(left_out, t),
+                               .positions = rows->positions,
+                               .predictions = kpca_view_column(rows->left_out, t),
                                .sizes = kpca_column(&calibration->residuals, t),
                                .scales = kpca_column(&work, 0),
                                .ratios = kpca_column(&work, 1),
@@ -221,18 +278,21 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_p
         for (size_t i = 0; i < m; i++) {
             fit.sizes[i] = fabs(kpca_view_at(y, i, t) - fit.predictions[i]);
         }
+        calibration->missing_factors.data[t] =
+            discount_missing(fit.sizes, kpca_view_column(rows->missing_sd, t), m);
         factor chosen[MOST_FACTORS];
         const size_t found = fit_factors(&fit, chosen);
         for (size_t k = 0; k < found; k++) {
             store_factor(kpca_column(&stored, total++), t, &chosen[k]);
         }
         /* Tuning the fit and its factors on these same residuals has made them too small. */
-        const double allowance = 1 + 2 * (tuned + (double)(found * KPCA_KNOTS) / 2) / (double)m;
+        const double allowance =
+            1 + 2 * rows->tuned_share + (double)(found * KPCA_KNOTS) / (double)m;
         for (size_t i = 0; i < m; i++) {
             fit.sizes[i] *= allowance / fmax(fit.scales[i], smallest_scale);
         }
         (void)kpca_sort(fit.sizes, m);
-        calibration->spreads.data[t] = kpca_sd(kpca_view_column(y, t), m);
+        calibration->target_sd.data[t] = kpca_sd(kpca_view_column(y, t), m);
     }
     if (status == KPCA_OK) {
         status = kpca_matrix_transpose(&calibration->factors,
@@ -263,14 +323,15 @@ kpca_status kpca_check_level(const kpca_calibration *calibration, double level, 
 }
 
 static double noise_scale(const kpca_calibration *calibration, const kpca_positions *positions,
-                          size_t i, size_t target, double prediction)
+                          kpca_prediction prediction)
 {
+    const size_t i = prediction.row;
     const kpca_view factors = kpca_view_of(&calibration->factors);
     double scale = 1;
     for (size_t k = 0; k < factors.rows; k++) {
-        if (kpca_view_at(factors, k, KPCA_FACTOR_TARGET) == (double)target) {
+        if (kpca_view_at(factors, k, KPCA_FACTOR_TARGET) == (double)prediction.target) {
             const factor f = load_factor(factors, k);
-            const double own = f.feature == GAP_FEATURE ? positions->gaps[i] : prediction;
+            const double own = f.feature == GAP_FEATURE ? positions->gaps[i] : prediction.value;
             scale *=
                 evaluate(&f, f.feature < FIRST_INPUT_FEATURE
                                  ? own
@@ -281,22 +342,27 @@ static double noise_scale(const kpca_calibration *calibration, const kpca_positi
 }
 
 kpca_interval kpca_interval_at(const kpca_calibration *calibration, const kpca_positions *positions,
-                               size_t i, size_t target, double prediction, double level)
+                               kpca_prediction prediction, double level)
 {
+    const size_t i = prediction.row;
+    const size_t target = prediction.target;
+    const double middle = prediction.value;
     const double *levels = calibration->levels.data;
     const double quantile =
         kpca_column(&calibration->residuals, target)[quantile_rank(calibration, level) - 1];
-    const double usual = quantile * noise_scale(calibration, positions, i, target, prediction);
+    const double usual =
+        hypot(quantile * noise_scale(calibration, positions, prediction),
+              calibration->missing_factors.data[target] * prediction.missing_half_width);
     const double excess = positions->gaps[i] - levels[KPCA_EDGE];
     if (!(excess > 0 && levels[KPCA_RADIUS] > 0)) {
-        return (kpca_interval){prediction - usual, prediction + usual};
+        return (kpca_interval){middle - usual, middle + usual};
     }
     /* Few residuals speak for a row this far from the data. The target may have moved in any way,
      * and the trend that the fit carries out there may be false. So the interval grows, and also
      * reaches back toward the target of the nearest row. */
     const double radii = excess / levels[KPCA_RADIUS];
-    const double half = usual + sds_per_radius * radii * calibration->spreads.data[target];
+    const double half = usual + sds_per_radius * radii * calibration->target_sd.data[target];
     const double nearest = kpca_column(&calibration->targets, target)[positions->nearest[i]];
-    const double back = fmin(1, 2 * excess / levels[KPCA_EDGE]) * (nearest - prediction);
-    return (kpca_interval){prediction - half + fmin(back, 0), prediction + half + fmax(back, 0)};
+    const double back = fmin(1, 2 * excess / levels[KPCA_EDGE]) * (nearest - middle);
+    return (kpca_interval){middle - half + fmin(back, 0), middle + half + fmax(back, 0)};
 }

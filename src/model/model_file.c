@@ -51,7 +51,8 @@ static const struct {
     {"novelty_scores", offsetof(kpca_model, calibration.novelty)},
     {"noise_factors", offsetof(kpca_model, calibration.factors)},
     {"scaled_residuals", offsetof(kpca_model, calibration.residuals)},
-    {"target_sd", offsetof(kpca_model, calibration.spreads)},
+    {"target_sd", offsetof(kpca_model, calibration.target_sd)},
+    {"missing_factors", offsetof(kpca_model, calibration.missing_factors)},
 };
 
 enum {

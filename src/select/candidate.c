@@ -127,6 +127,9 @@ static kpca_status fit_map(kpca_input_map *map, const kpca_problem *problem, kpc
     status = kpca_map_fill(map, sample.x, &filled, err);
     /* A shift would be an intercept, which the uncentered linear fit must not have. */
     kpca_fit_scaling(&map->scaling, kpca_view_of(&filled), options->kernel != KPCA_KERNEL_LINEAR);
+    /* A rare flag's own sd would put its rows out of reach of all the others. */
+    kpca_set_constant(kpca_column(&map->scaling, KPCA_DIVISOR) + sample.x.cols, map->flagged.rows,
+                      0.5);
     kpca_matrix_free(&filled);
     return status;
 }

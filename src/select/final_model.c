@@ -96,9 +96,11 @@ static kpca_status calibrate(kpca_model *model, const kpca_candidate *candidate,
                              const kpca_problem *problem, kpca_left_out_rows left_out,
                              const kpca_runtime *runtime, kpca_error *err)
 {
+    const kpca_view x = problem->sample.x;
     const kpca_view y = problem->sample.y;
     kpca_arena arena = {0};
     kpca_matrix filled = {0};
+    kpca_matrix missing_sd = {0};
     kpca_calibration_rows rows = {.metric = find_metric(&arena, candidate, model->map.scaling.rows),
                                   .units = left_out.units,
                                   .tuned =
@@ -110,15 +112,21 @@ static kpca_status calibrate(kpca_model *model, const kpca_candidate *candidate,
         rows.y = y;
         rows.left_out = left_out.predictions;
     }
-    kpca_status status = kpca_arena_status(&arena, err);
-    if (status == KPCA_OK) {
-        status = kpca_map_fill(&model->map, problem->sample.x, &filled, err);
+    rows.ranked = kpca_choose_ranked_rows(&arena, x, rows.left_out, rows.seed);
+    const kpca_matrix ranked_x = kpca_arena_gather(&arena, x, rows.ranked.rows, rows.ranked.count);
+    const kpca_runtime stage = kpca_runtime_stage(runtime, "calibrating");
+    kpca_status status =
+        arena.failed ? kpca_out_of_memory(err) : kpca_map_fill(&model->map, x, &filled, err);
+    if (status == KPCA_OK && rows.y.cols > 0) {
+        const kpca_runtime drawing = kpca_runtime_hold(&stage, 0);
+        status = kpca_model_missing_sd(model, kpca_view_of(&ranked_x), &drawing, &missing_sd, err);
     }
     if (status == KPCA_OK) {
-        const kpca_runtime stage = kpca_runtime_stage(runtime, "calibrating");
         rows.x = kpca_view_of(&filled);
+        rows.missing_sd = kpca_view_of(&missing_sd);
         status = kpca_calibrate(&model->calibration, &rows, &stage, err);
     }
+    kpca_matrix_free(&missing_sd);
     kpca_matrix_free(&filled);
     kpca_arena_free(&arena);
     return status;

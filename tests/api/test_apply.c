@@ -151,10 +151,10 @@ static void a_value_that_is_not_finite_is_located(void **state)
     kpca_error err;
     assert_int_equal(kpca_predict(model, x, 2, P, y, &err), KPCA_ERR_INPUT);
     assert_contains(err.message,
-                    "a NaN in row 1, input \"x2\"; leave that row out, or fit with `impute`");
+                    "a NaN in row 1, input 'x2'; leave that row out, or fit with `impute`");
     x[0] = -INFINITY;
     assert_int_equal(kpca_predict(model, x, 2, P, y, &err), KPCA_ERR_INPUT);
-    assert_contains(err.message, "an infinity in row 0, input \"x1\"");
+    assert_contains(err.message, "an infinity in row 0, input 'x1'");
     kpca_model_free(model);
 }
 

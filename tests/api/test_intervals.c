@@ -214,6 +214,73 @@ static void intervals_with_groups_hold_for_new_groups(void **state)
     free_sample(&test);
 }
 
+/* The third input is nearly always 0. A new row must fall on the same side of that tie as the
+ * training rows did. */
+static owned_sample draw_rare_noise(size_t n, uint64_t seed)
+{
+    owned_sample sample = draw_sample(n, P, wave_target, 0.1, seed);
+    for (size_t j = 0; j < n; j++) {
+        const bool rare = j % 25 == 0;
+        kpca_column(&sample.x, 2)[j] = rare;
+        sample.y.data[j] += rare ? (j % 2 ? 2 : -2) : 0;
+    }
+    return sample;
+}
+
+static void a_rare_noisy_level_does_not_widen_the_usual_one(void **state)
+{
+    (void)state;
+    owned_sample train = draw_rare_noise(500, 1);
+    owned_sample test = draw_rare_noise(NEW_ROWS, 2);
+    kpca_options options = options_with_sigma(1.5);
+    options.estimator = KPCA_ESTIMATOR_RIDGE;
+    kpca_model *model = fit_data(data_of(&train), options);
+    const answers *out = ask(model, &test.x, 0.9);
+    assert_close(coverage(out, test.y.data, NEW_ROWS), 0.9, 0.045);
+    assert_between((out->upper[0] - out->lower[0]) / (out->upper[1] - out->lower[1]), 4, 40);
+    kpca_model_free(model);
+    free_sample(&train);
+    free_sample(&test);
+}
+
+/* Without the second input, x_2 / 2 is unknown, and has an sd of 1.15 against the noise's 0.1. The
+ * third input is useless. A uniform input has lighter tails than a normal one, so it is covered
+ * more often than asked. */
+static void check_missing_inputs(size_t training_gaps, kpca_options options)
+{
+    owned_sample train = draw_sample(400, P, wave_target, 0.1, 1);
+    for (size_t k = 0; k < training_gaps; k++) {
+        kpca_column(&train.x, 1)[8 * k] = NAN;
+    }
+    kpca_model *model = fit_data(data_of(&train), options);
+    for (size_t missing = 1; missing <= P; missing++) {
+        owned_sample test = draw_sample(NEW_ROWS, P, wave_target, 0.1, 2);
+        for (size_t i = 0; missing < P && i < NEW_ROWS; i++) {
+            kpca_column(&test.x, missing)[i] = NAN;
+        }
+        const answers *out = ask(model, &test.x, 0.9);
+        assert_between(coverage(out, test.y.data, NEW_ROWS), 0.84, 0.99);
+        const double width = rms_difference(out->upper, out->lower, NEW_ROWS);
+        assert_between(width, missing == 1 ? 3 : 0.3, missing == 1 ? 5 : 1.2);
+        free_sample(&test);
+    }
+    kpca_model_free(model);
+    free_sample(&train);
+}
+
+static void a_missing_input_widens_the_interval_by_what_it_would_have_told(void **state)
+{
+    (void)state;
+    kpca_options options = options_with_sigma(1.5);
+    options.estimator = KPCA_ESTIMATOR_RIDGE;
+    options.impute = 1;
+    check_missing_inputs(0, options);
+    check_missing_inputs(50, options);
+    options = default_options();
+    options.best = 1;
+    check_missing_inputs(50, options);
+}
+
 /* Each input is ordinary alone, but in training the two always agreed. */
 static void an_odd_combination_is_novel(void **state)
 {
@@ -263,6 +330,8 @@ int main(void)
         cmocka_unit_test(a_learned_kernel_knows_its_errors),
         cmocka_unit_test(leaves_know_their_errors),
         cmocka_unit_test(intervals_with_groups_hold_for_new_groups),
+        cmocka_unit_test(a_rare_noisy_level_does_not_widen_the_usual_one),
+        cmocka_unit_test(a_missing_input_widens_the_interval_by_what_it_would_have_told),
         cmocka_unit_test(an_odd_combination_is_novel),
         cmocka_unit_test(nine_rows_are_the_least_for_ninety_percent),
     };

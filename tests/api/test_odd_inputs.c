@@ -85,6 +85,26 @@ static void the_model_learns_from_what_is_missing(void **state)
     free_sample(&test);
 }
 
+/* Four rows lack the useless third input by chance. New rows without it must still learn from all
+ * the others. */
+static void a_few_gaps_do_not_set_their_rows_apart(void **state)
+{
+    (void)state;
+    owned_sample train = draw_sample(N, 3, wave_target, 0.1, 1);
+    owned_sample test = draw_sample(N, 3, wave_target, 0.1, 2);
+    kpca_set_constant(kpca_column(&train.x, 2), 4, NAN);
+    for (size_t j = 0; j < N; j++) {
+        kpca_column(&test.x, 2)[j] = NAN;
+    }
+    kpca_options options = default_options();
+    options.best = 1;
+    kpca_model *model = fit_data(data_of(&train), options);
+    assert_between(test_error(model, &test), 0.09, 0.12);
+    kpca_model_free(model);
+    free_sample(&train);
+    free_sample(&test);
+}
+
 static void imputing_changes_nothing_in_a_complete_table(void **state)
 {
     (void)state;
@@ -186,6 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gap_is_filled_from_the_rest_of_its_row),
         cmocka_unit_test(the_model_learns_from_what_is_missing),
+        cmocka_unit_test(a_few_gaps_do_not_set_their_rows_apart),
         cmocka_unit_test(imputing_changes_nothing_in_a_complete_table),
         cmocka_unit_test(an_unseen_level_gets_the_mean_of_the_known_ones),
         cmocka_unit_test(a_missing_level_is_predicted_within_the_known_ones),
