@@ -60,7 +60,7 @@ static void judge_twins(const kpca_study *study, kpca_notes *notes)
                        "by separate test rows",
                        duplicates, n);
     }
-    if (!study->assessment.twins_matter) {
+    if (!study->twins.groups || !study->assessment.twins_matter) {
         return;
     }
     size_t twin = 0;
