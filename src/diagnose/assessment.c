@@ -14,6 +14,7 @@ enum {
 
 /* How much larger an error must be before the simpler figure is given up. */
 static const double twins_ratio = 1.1;
+static const double refit_ratio = 1.25;
 static const double forward_ratio = 1.5;
 
 static const double least_useful_r2 = 0.1;
@@ -71,6 +72,15 @@ static size_t predicted_rows(const kpca_measurement *measurement)
     return count;
 }
 
+/* Leaves one of the two in `kept`, and frees the other. */
+static void keep_one(kpca_measurement *kept, kpca_measurement *other, bool take_other)
+{
+    kpca_measurement_free(take_other ? kept : other);
+    if (take_other) {
+        *kept = *other;
+    }
+}
+
 /* Where the formula fails for many twins, the fit rests on them alone. */
 static kpca_status weigh_twins(kpca_assessment *assessment, const kpca_assessment_request *request,
                                const kpca_runtime *runtime, kpca_error *err)
@@ -82,12 +92,7 @@ static kpca_status weigh_twins(kpca_assessment *assessment, const kpca_assessmen
     assessment->twins_matter =
         status == KPCA_OK && (error_ratio(request->problem, by_rows, &by_twins) > twins_ratio ||
                               10 * (n - predicted_rows(&by_twins)) > n);
-    if (assessment->twins_matter) {
-        kpca_measurement_free(by_rows);
-        *by_rows = by_twins;
-    } else {
-        kpca_measurement_free(&by_twins);
-    }
+    keep_one(by_rows, &by_twins, assessment->twins_matter);
     return status;
 }
 
@@ -135,8 +140,38 @@ static size_t affordable_folds(const kpca_problem *problem)
                                                                 : counts[k].plain;
 }
 
-/* Replaces the measurement by refits, where they were asked for or the formula cannot be trusted.
- */
+/* An error well above the noise comes from rows of high leverage. Truncation's components were
+ * shaped by those very rows, so its formula is least reliable there. */
+static bool leverage_dominates(const kpca_assessment_request *request)
+{
+    const kpca_problem *problem = request->problem;
+    const kpca_regressor *regressor = &request->fitted->regressor;
+    if (regressor->model.estimator != KPCA_ESTIMATOR_TRUNCATE || problem->targets.classes > 0) {
+        return false;
+    }
+    const kpca_curves *curves = request->fitted->pipeline.variants[regressor->model.variant].curves;
+    bool dominates = false;
+    for (size_t t = 0; t < problem->targets.count; t++) {
+        dominates = dominates || regressor->targets[t].criterion > 1.2 * curves[t].noise.sd;
+    }
+    return dominates;
+}
+
+/* Refits that keep the chosen kernel cost little, and show whether the formula is too low. */
+static kpca_status check_formula(bool *flatters, const kpca_measurement *formula, kpca_folds folds,
+                                 const kpca_assessment_request *request,
+                                 const kpca_runtime *runtime, kpca_error *err)
+{
+    kpca_assessment_request model_alone = *request;
+    model_alone.with_rivals = false;
+    kpca_measurement refits = {.units = formula->units};
+    const kpca_status status = kpca_measure_by_folds(&refits, folds, &model_alone, runtime, err);
+    *flatters = status == KPCA_OK && error_ratio(request->problem, formula, &refits) > refit_ratio;
+    kpca_measurement_free(&refits);
+    return status;
+}
+
+/* Replaces the measurement by refits, if they were asked for or the formula cannot be trusted. */
 static kpca_status refit_if_needed(kpca_assessment *assessment,
                                    const kpca_assessment_request *request,
                                    const kpca_runtime *runtime, kpca_error *err)
@@ -147,19 +182,25 @@ static kpca_status refit_if_needed(kpca_assessment *assessment,
     kpca_measurement *measurement = &assessment->measurement;
     const size_t *units = measurement->units;
     const size_t unit_count = units ? kpca_group_rows(&assessment->arena, units, n).count : n;
-    const bool flatters = choices_flatter(request, unit_count);
-    if (asked == 0 && !flatters && !formula_fails(request, measurement)) {
+    bool choose_again = asked > 0 || choices_flatter(request, unit_count);
+    const bool must_refit = choose_again || formula_fails(request, measurement);
+    if (!must_refit && (n > AFFORDABLE_ROWS || !leverage_dominates(request))) {
         return kpca_arena_status(&assessment->arena, err);
     }
     const kpca_folds folds = kpca_random_folds(&assessment->arena, problem, units,
                                                asked ? asked : affordable_folds(problem));
+    kpca_status status = kpca_arena_status(&assessment->arena, err);
+    if (status == KPCA_OK && !must_refit) {
+        status = check_formula(&choose_again, measurement, folds, request, runtime, err);
+    }
+    if (status != KPCA_OK || !(must_refit || choose_again)) {
+        return status;
+    }
     kpca_measurement_free(measurement);
     *measurement = (kpca_measurement){.source = units && !asked ? KPCA_BY_GROUPS : KPCA_BY_FOLDS,
                                       .units = units,
-                                      .chose_again = asked || flatters};
-    return assessment->arena.failed
-               ? kpca_out_of_memory(err)
-               : kpca_measure_by_folds(measurement, folds, request, runtime, err);
+                                      .chose_again = choose_again};
+    return kpca_measure_by_folds(measurement, folds, request, runtime, err);
 }
 
 static void find_errors(kpca_assessment *assessment, const kpca_assessment_request *request)
@@ -222,12 +263,9 @@ static kpca_status measure_forward(kpca_assessment *assessment,
     const bool is_far_worse =
         status == KPCA_OK && !declared &&
         error_ratio(problem, &assessment->measurement, &forward) > forward_ratio;
-    if (declared || (is_far_worse && compare_with_forward(assessment, &forward, request))) {
-        kpca_measurement_free(&assessment->measurement);
-        assessment->measurement = forward;
-    } else {
-        kpca_measurement_free(&forward);
-    }
+    const bool expect_forward =
+        declared || (is_far_worse && compare_with_forward(assessment, &forward, request));
+    keep_one(&assessment->measurement, &forward, expect_forward);
     return status;
 }
 

@@ -71,10 +71,10 @@ static void judge_twins(const kpca_study *study, kpca_notes *notes)
                             kpca_study_line(study, study->twins.groups[twin])};
     kpca_notes_add(
         notes, KPCA_WARNING, "replicates",
-        "%zu of %zu rows look like repeats of %zu samples (%ss %zu and %zu, for "
-        "example). Leave-one-out then flatters, so the expected error leaves each "
-        "sample's rows out together; say which rows belong together with `groups`, which "
-        "also guides the fit, or average them",
+        "%zu of %zu rows look like repeats of %zu samples (%ss %zu and %zu, for example). The "
+        "expected error is for a new sample, so it leaves each sample's rows out together; "
+        "leave-one-out holds only for more rows of these same samples. Say which rows belong "
+        "together with `groups`, which also guides the fit, or average them",
         study->twins.rows, n, study->twins.sets, row_word(study->lines),
         kpca_min(lines[0], lines[1]), kpca_max(lines[0], lines[1]));
 }

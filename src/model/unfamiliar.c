@@ -41,6 +41,15 @@ static size_t next_unseen(const kpca_input_map *map, size_t k, kpca_view x, size
     return k;
 }
 
+/* n normal values reach about sqrt(2 ln n) sd from their mean. A column that reaches further has a
+ * long tail on that side, and its next extreme will lie further still. Returns 1 or more. */
+static double tail_allowance(const kpca_input_map *map, size_t training_rows, size_t c, double end)
+{
+    const double reach =
+        (end - kpca_column(&map->summary, KPCA_MEAN)[c]) / kpca_column(&map->summary, KPCA_SD)[c];
+    return fmin(5, fmax(1, reach * reach / (2 * log((double)training_rows + 2))));
+}
+
 size_t kpca_find_outside(const kpca_input_map *map, size_t training_rows, kpca_view x, size_t i)
 {
     /* The range of a few rows understates that of the next ones, and each further input is another
@@ -59,8 +68,11 @@ size_t kpca_find_outside(const kpca_input_map *map, size_t training_rows, kpca_v
         const double value = kpca_view_at(x, i, c);
         const double excess = value > high ? value - high : low - value;
         if (high > low && excess > most * (high - low)) {
-            farthest = c;
-            most = excess / (high - low);
+            const double allowance =
+                tail_allowance(map, training_rows, c, value > high ? high : low);
+            const double ranges = excess / (high - low) / allowance;
+            farthest = ranges > most ? c : farthest;
+            most = fmax(most, ranges);
         }
     }
     return farthest;

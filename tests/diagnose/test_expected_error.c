@@ -274,6 +274,42 @@ static void widths_learned_from_few_rows_do_not_flatter(void **state)
     assert_true(kpca_select_median(by_loo, COUNT_OF(by_loo)) > 1.5);
 }
 
+static owned_sample draw_normal_inputs(size_t n, uint64_t seed)
+{
+    owned_sample sample = draw_sample(n, 3, flat_target, 0.05, seed);
+    kpca_random random = kpca_random_start(seed, KPCA_STREAM_TRAIN_NOISE, 0);
+    for (size_t i = 0; i < n; i++) {
+        double x[3];
+        for (size_t c = 0; c < COUNT_OF(x); c++) {
+            x[c] = kpca_column(&sample.x, c)[i] = kpca_random_normal(&random);
+        }
+        sample.y.data[i] += sin(1.5 * x[0]) + 0.5 * x[1] * x[2];
+    }
+    return sample;
+}
+
+/* With little noise, the error is that of the few remote rows, which the components have seen. */
+static void components_that_saw_the_row_do_not_flatter(void **state)
+{
+    (void)state;
+    double by_expected[7];
+    double by_loo[7];
+    for (size_t draw = 0; draw < COUNT_OF(by_loo); draw++) {
+        owned_sample sample = draw_normal_inputs(160, draw + 1);
+        owned_sample fresh = draw_normal_inputs(500, draw + 100);
+        const kpca_data test = data_of(&fresh);
+        kpca_report *report = train(data_of(&sample), &test, default_options());
+        const double truth = kpca_report_number(report, "test_error");
+        by_expected[draw] = truth / kpca_report_number(report, "expected_error");
+        by_loo[draw] = truth / kpca_report_number(report, "centered.loo_error");
+        kpca_report_free(report);
+        free_sample(&sample);
+        free_sample(&fresh);
+    }
+    assert_between(kpca_select_median(by_expected, COUNT_OF(by_expected)), 0.8, 1.25);
+    assert_true(kpca_select_median(by_loo, COUNT_OF(by_loo)) > 1.25);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,6 +323,7 @@ int main(void)
         cmocka_unit_test(repeated_scans_of_noise_have_no_signal),
         cmocka_unit_test(a_repeated_design_keeps_leave_one_out),
         cmocka_unit_test(widths_learned_from_few_rows_do_not_flatter),
+        cmocka_unit_test(components_that_saw_the_row_do_not_flatter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
