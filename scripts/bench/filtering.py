@@ -86,7 +86,7 @@ def damaged_copies(clean: Array) -> Iterator[tuple[str, Array, float]]:
     spikes = (random.random(len(t)) < 0.01) * random.choice([-1, 1], len(t)) * clean.std()
     late_spikes = spikes * (t > 32)
     yield "1% spikes of 10 sd", clean + 10 * late_spikes, 0
-    yield "1% spikes of 1 sd", clean + late_spikes, 3.1  # On this draw; 1.9 on another.
+    yield "1% spikes of 1 sd", clean + late_spikes, 1.9
     yield "5% missing", np.where(random.random(len(t)) < 0.05, np.nan, clean), -0.7
     yield "a gap of 300", np.where((t >= 2000) & (t < 2300), np.nan, clean), 0.4
     yield "1000 at row 11", np.where(t == 10, 1000, clean), 0

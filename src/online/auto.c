@@ -3,11 +3,7 @@
 #include "online/linear.h"
 
 #include <math.h>
-
-enum {
-    ROWS_BEFORE_SCREENING = 8,
-    BELIEVED_SUSPECT = 3 /* The third suspect in a row is no spike, but a change. */
-};
+#include <string.h>
 
 static const double linear_memories[KPCA_AUTO_LINEAR_FILTERS] = {32, 256, 4096};
 
@@ -27,6 +23,12 @@ static size_t vector_size(kpca_filter_shape shape)
     return shape.options->atoms + 2 * shape.inputs + 1 + KPCA_PAD;
 }
 
+static size_t prediction_size(kpca_filter_shape shape)
+{
+    return KPCA_EXPERTS + 1 + KPCA_LOCAL_FITS + 4 * vector_size(shape) +
+           kpca_neighbours_work_size(shape.inputs);
+}
+
 static step_work divide_work(const kpca_auto *self, double *work)
 {
     const size_t size = vector_size(self->shape);
@@ -44,16 +46,14 @@ static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_siz
 {
     const size_t inputs = shape.inputs;
     const size_t atoms = shape.options->atoms;
-    *work_size = KPCA_EXPERTS + 1 + KPCA_LOCAL_FITS + 4 * vector_size(shape) +
-                 kpca_neighbours_work_size(inputs);
+    *work_size = 2 * prediction_size(shape) + inputs; /* The rest is for review_surprise. */
     kpca_auto *self = kpca_arena_alloc(arena, 1, sizeof *self);
     if (!self) {
         return NULL;
     }
     self->shape = shape;
     self->window = kpca_window_new(arena, shape);
-    self->low = kpca_arena_doubles(arena, inputs + 1);
-    self->high = kpca_arena_doubles(arena, inputs + 1);
+    self->spikes = (kpca_spike_screen){.window = &self->window, .mixer = &self->mixer};
     for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
         self->linear[f] = kpca_linear_new(arena, inputs, linear_memories[f]);
     }
@@ -78,7 +78,7 @@ static bool is_warm(const kpca_auto *self)
 static double near_targets(const kpca_auto *self, double prediction)
 {
     const size_t target = self->shape.inputs;
-    return kpca_near_range(prediction, self->low[target], self->high[target]);
+    return kpca_near_range(prediction, self->window.low[target], self->window.high[target]);
 }
 
 /* Picks one filter's experts from its predictions at every truncation. */
@@ -136,41 +136,30 @@ static double limit_forecast(const void *state, double forecast)
     }
     const size_t target = self->shape.inputs;
     const double *newest = kpca_window_row(&self->window, 0);
-    const double margin = 0.05 * (self->high[target] - self->low[target]);
-    double least = self->low[target] - margin;
-    double most = self->high[target] + margin;
+    const double margin = 0.05 * (self->window.high[target] - self->window.low[target]);
+    double least = self->window.low[target] - margin;
+    double most = self->window.high[target] + margin;
     for (size_t j = 0; j <= target; j++) {
-        least = newest[j] <= self->low[target] ? -INFINITY : least;
-        most = newest[j] >= self->high[target] ? INFINITY : most;
+        least = newest[j] <= self->window.low[target] ? -INFINITY : least;
+        most = newest[j] >= self->window.high[target] ? INFINITY : most;
     }
     return fmin(fmax(forecast, least), most);
 }
 
 /* ---- Learning ---- */
 
-/* Whether the value lies more than this many spans outside column j's range. A column that has not
- * varied yet gives no measure of what is far. */
-static bool is_outside(const kpca_auto *self, size_t j, double value, double spans)
+/* The row after a surprise is predicted again, with the other choice for its newest lag. */
+static void review_surprise(kpca_auto *self, const double *x, double y, double prediction,
+                            double *space)
 {
-    const double margin = spans * (self->high[j] - self->low[j]);
-    return margin > 0 && (value < self->low[j] - margin || value > self->high[j] + margin);
-}
-
-static bool looks_like_spike(const kpca_auto *self, const double *x, double y, double prediction)
-{
-    const size_t target = self->shape.inputs;
-    if (self->window.stored < ROWS_BEFORE_SCREENING) {
-        return false;
+    double other_lag = 0;
+    if (kpca_follows_surprise(&self->spikes, x, &other_lag)) {
+        double *other_x = space + prediction_size(self->shape);
+        memcpy(other_x, x, self->shape.inputs * sizeof *x);
+        other_x[0] = other_lag;
+        const double other = predict(self, other_x, other_x + self->shape.inputs);
+        kpca_judge_surprise(&self->spikes, x, fabs(y - prediction), fabs(y - other));
     }
-    for (size_t j = 0; j < target && !self->shape.series; j++) {
-        if (is_outside(self, j, x[j], 10)) {
-            return true;
-        }
-    }
-    if (!is_warm(self)) {
-        return is_outside(self, target, y, 2);
-    }
-    return fabs(y - prediction) > 10 * self->mixer.fast_error && is_outside(self, target, y, 0.25);
 }
 
 /* A stuck sensor must not flush all that is known from the window. */
@@ -183,22 +172,10 @@ static bool is_stuck(const kpca_auto *self, const double *x, double y)
     return stuck;
 }
 
-static void store(kpca_auto *self, const double *x, double y)
-{
-    kpca_window_add(&self->window, x, y);
-    kpca_neighbours_map_newest(&self->neighbours);
-    const double *row = kpca_window_row(&self->window, 0);
-    const bool first = self->window.stored == 1;
-    for (size_t j = 0; j <= self->shape.inputs; j++) {
-        self->low[j] = first || row[j] < self->low[j] ? row[j] : self->low[j];
-        self->high[j] = first || row[j] > self->high[j] ? row[j] : self->high[j];
-    }
-}
-
 /* The very first rows could not be screened when they came. `features` is space for one row's. */
 static void screen_first_rows(kpca_auto *self, double *features)
 {
-    if (!kpca_window_remove_spikes(&self->window, 4)) {
+    if (!kpca_window_remove_spikes(&self->window, 1.5)) {
         return;
     }
     for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
@@ -215,9 +192,8 @@ static bool learn(void *state, const double *x, double y, double prediction, dou
 {
     kpca_auto *self = state;
     const step_work work = divide_work(self, space);
-    const bool suspect = looks_like_spike(self, x, y, prediction);
-    self->suspects = suspect ? kpca_min(self->suspects + 1, BELIEVED_SUSPECT) : 0;
-    if (suspect && self->suspects < BELIEVED_SUSPECT) {
+    review_surprise(self, x, y, prediction, space);
+    if (kpca_is_spike(&self->spikes, x, y, prediction)) {
         return false;
     }
     if (is_warm(self)) {
@@ -234,7 +210,8 @@ static bool learn(void *state, const double *x, double y, double prediction, dou
     }
     self->previous = y;
     if (!is_stuck(self, x, y)) {
-        store(self, x, y);
+        kpca_window_add(&self->window, x, y);
+        kpca_neighbours_map_newest(&self->neighbours);
         if (self->window.stored == KPCA_AUTO_WARM_UP) {
             screen_first_rows(self, work.spare);
         }
@@ -261,12 +238,10 @@ static void archive_state(void *state, kpca_archive *archive)
     static const char *const linear_names[KPCA_AUTO_LINEAR_FILTERS] = {"linear_32", "linear_256",
                                                                        "linear_4096"};
     kpca_auto *self = state;
-    kpca_archive_vector(archive, "low", self->low, self->shape.inputs + 1);
-    kpca_archive_vector(archive, "high", self->high, self->shape.inputs + 1);
     kpca_archive_number(archive, "previous", &self->previous);
-    kpca_archive_size(archive, "suspects", &self->suspects, BELIEVED_SUSPECT);
     kpca_archive_count(archive, "switches", &self->switches);
     kpca_window_archive(&self->window, archive);
+    kpca_spike_screen_archive(&self->spikes, archive);
     for (size_t f = 0; f < KPCA_AUTO_LINEAR_FILTERS; f++) {
         archive->part = linear_names[f];
         kpca_rls_archive(&self->linear[f], archive);

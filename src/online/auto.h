@@ -11,6 +11,7 @@
 #include "online/metric_search.h"
 #include "online/mixer.h"
 #include "online/neighbours.h"
+#include "online/spikes.h"
 
 enum {
     KPCA_AUTO_WARM_UP = KPCA_FIRST_ROWS, /* Rows before the first components. */
@@ -49,9 +50,8 @@ typedef struct {
 typedef struct {
     kpca_filter_shape shape;
     kpca_window window;
-    double *low, *high; /* The recent range of each input, and then of the target. */
-    double previous;    /* The last target that was learned. */
-    size_t suspects;    /* How many rows in a row have looked like spikes. */
+    kpca_spike_screen spikes;
+    double previous; /* The last target that was learned. */
     uint64_t switches;
 
     kpca_rls linear[KPCA_AUTO_LINEAR_FILTERS];

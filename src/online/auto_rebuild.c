@@ -57,12 +57,13 @@ static kpca_view thin(kpca_view all, double *space)
     return (kpca_view){space, n, all.cols, n};
 }
 
-static void try_round_metrics(kpca_auto *self, kpca_metric_fit *best)
+static void try_starting_metrics(kpca_auto *self, kpca_metric_fit *best)
 {
     kpca_metric_search *search = &self->workspace.search;
     const size_t inputs = self->shape.inputs;
     if (!self->shape.series) {
         kpca_try_round_metric(search, best, inputs);
+        kpca_try_screened_metric(search, best);
         return;
     }
     for (size_t i = 0; i < sizeof lag_counts / sizeof lag_counts[0]; i++) {
@@ -80,7 +81,7 @@ static void search_long_metric(kpca_auto *self)
     const kpca_view all = search->sample;
     search->sample = thin(all, space->thinned);
     space->best.error = INFINITY;
-    try_round_metrics(self, &space->best);
+    try_starting_metrics(self, &space->best);
     kpca_search_metric(search, &space->best, LONG_METRIC_ROUNDS);
     kpca_try_metric(search, &space->rival, self->long_filter.metric);
     kpca_search_metric(search, &space->rival, LONG_METRIC_ROUNDS);
@@ -133,7 +134,7 @@ static void rebuild_long(kpca_auto *self)
     kpca_component_filter_start(&self->long_filter, &space->best, n, space->units);
     kpca_mixer_renew(mixer, KPCA_EXPERTS_LONG, KPCA_AUTO_TRUNCATIONS, false);
     kpca_neighbours_map_all(&self->neighbours);
-    kpca_window_ranges(&self->window, self->low, self->high);
+    kpca_window_renew_ranges(&self->window);
 }
 
 /* ---- The short filter ---- */

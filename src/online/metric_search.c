@@ -1,14 +1,18 @@
 #include "online/metric_search.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    MOST_WIDTH_STEPS = 6
+    MOST_WIDTH_STEPS = 6,
+    BINS = 8 /* Half a standard deviation wide. */
 };
 
 /* A change must bring the error below this share of what it was. */
 static const double width_gain = 0.995;
 static const double metric_gain = 0.975;
+
+static const double common_share = 0.1; /* Of a screened metric's squared size. */
 
 kpca_metric_search kpca_metric_search_new(kpca_arena *arena, size_t rows, size_t atoms,
                                           size_t inputs)
@@ -54,6 +58,48 @@ void kpca_try_round_metric(kpca_metric_search *search, kpca_metric_fit *best, si
         round.matrix[k] = k % (inputs + 1) == 0 ? 0.5 / sqrt((double)inputs) : 0;
     }
     kpca_try_metric(search, best, round);
+}
+
+/* The sum of squares of y that its means in the bins of x explain, beyond what chance does. Both
+ * are standardized, so chance gives a chi-square with BINS - 1 degrees of freedom. */
+static double explained_by(const double *x, const double *y, size_t n)
+{
+    double sums[BINS] = {0};
+    double counts[BINS] = {0};
+    for (size_t i = 0; i < n; i++) {
+        const size_t bin = (size_t)fmin(fmax(2 * x[i] + BINS / 2.0, 0), BINS - 1);
+        sums[bin] += y[i];
+        counts[bin]++;
+    }
+    double explained = 0;
+    for (size_t bin = 0; bin < BINS; bin++) {
+        explained += sums[bin] * sums[bin] / fmax(counts[bin], 1);
+    }
+    const double by_chance = 24; /* Its 99.9% point. */
+    return fmax(explained - by_chance, 0);
+}
+
+void kpca_try_screened_metric(kpca_metric_search *search, kpca_metric_fit *best)
+{
+    const kpca_view sample = search->sample;
+    const size_t p = sample.cols - 1;
+    const kpca_metric metric = {p, search->trial.metric.matrix};
+    memset(metric.matrix, 0, p * p * sizeof(double));
+    double total = 0;
+    for (size_t j = 0; j < p; j++) {
+        metric.matrix[j + j * p] = sqrt(
+            explained_by(kpca_view_column(sample, j), kpca_view_column(sample, p), sample.rows));
+        total += metric.matrix[j + j * p];
+    }
+    if (!(total > 0)) {
+        return;
+    }
+    /* All inputs keep a share, since some may act only together. The size is the round metric's. */
+    for (size_t j = 0; j < p; j++) {
+        double *entry = &metric.matrix[j + j * p];
+        *entry = 0.5 * sqrt((1 - common_share) * *entry / total + common_share / (double)p);
+    }
+    kpca_try_metric(search, best, metric);
 }
 
 void kpca_refit_metric(kpca_metric_search *search, kpca_metric_fit *fit)

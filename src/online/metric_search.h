@@ -20,6 +20,10 @@ void kpca_try_metric(kpca_metric_search *search, kpca_metric_fit *best, kpca_met
 /* Tries the metric that treats the first `inputs` inputs alike, I / (2 sqrt(p)). */
 void kpca_try_round_metric(kpca_metric_search *search, kpca_metric_fit *best, size_t inputs);
 
+/* Tries a diagonal metric that favours the inputs which tell of the target on their own. Among many
+ * irrelevant inputs, a round metric fits too poorly to show the way to a better one. */
+void kpca_try_screened_metric(kpca_metric_search *search, kpca_metric_fit *best);
+
 /* Fits the same metric again, after the search's sample has changed. */
 void kpca_refit_metric(kpca_metric_search *search, kpca_metric_fit *fit);
 

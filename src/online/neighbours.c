@@ -14,8 +14,9 @@ enum {
 };
 
 static const double ridges[KPCA_LOCAL_FITS] = {1e-7, 1e-5, 1e-3, 1e-1};
-static const double kernel_width = 3;      /* Times the distance to the farthest neighbour. */
-static const double least_weight = 0.05;   /* Less would gain little, and spoil an exact fit. */
+static const double kernel_width = 3;    /* Times the distance to the farthest neighbour. */
+static const double least_weight = 0.05; /* Less would gain little, and spoil an exact fit. */
+static const double wild_target = 20;    /* Times the upper quartile of the targets' deviations. */
 static const double farthest_point = 1e15; /* Squared distances must fit a float. */
 
 kpca_neighbours kpca_neighbours_new(kpca_arena *arena, const kpca_window *window,
@@ -162,6 +163,21 @@ static void kernel_values(const kpca_neighbours *self, const nearest_rows *neare
     path->scaled_exp(values, -0.5 / variance, kpca_packed(n) + n, values);
 }
 
+/* A burst of wild values is believed and stored, and one such target would ruin a local fit. */
+static void replace_wild_targets(double *targets, size_t n)
+{
+    double values[NEIGHBOURS];
+    memcpy(values, targets, n * sizeof *values);
+    const double median = kpca_select_median(values, n);
+    for (size_t i = 0; i < n; i++) {
+        values[i] = fabs(targets[i] - median);
+    }
+    const double limit = wild_target * kpca_select(values, n, 3 * n / 4);
+    for (size_t i = 0; i < n; i++) {
+        targets[i] = fabs(targets[i] - median) > limit ? median : targets[i];
+    }
+}
+
 void kpca_neighbours_fit(const kpca_neighbours *self, const double *x, double fits[KPCA_LOCAL_FITS],
                          double *work)
 {
@@ -175,6 +191,7 @@ void kpca_neighbours_fit(const kpca_neighbours *self, const double *x, double fi
     for (size_t i = 0; i < n; i++) {
         targets[i] = kpca_window_place(self->window, nearest.places[i])[self->window->inputs];
     }
+    replace_wild_targets(targets, n);
     const double mean = kpca_sum(targets, n) / (double)n;
     kpca_add_constant(targets, n, -mean);
     kpca_loops()->solve_four(system, n, ridges, fits, work + TRIANGLE);

@@ -21,12 +21,14 @@ static bool is_auto(const kpca_filter *filter)
     return filter->options.algorithm == KPCA_FILTER_AUTO;
 }
 
-/* Before the first target there is nothing to go on. A named filter on a table predicts 0 even
+/* Before a row is learned there is nothing to go on. A named filter on a table predicts 0 even
  * then, as its definition says. */
 static bool can_predict(const kpca_filter *filter)
 {
-    return filter->tally.rows > filter->tally.missing_targets ||
-           !(filter->series || is_auto(filter));
+    if (filter->series) {
+        return filter->tally.rows > filter->tally.missing_targets;
+    }
+    return filter->baselines.rows > 0 || !is_auto(filter);
 }
 
 static bool has_diverged(const kpca_filter *filter, double prediction)

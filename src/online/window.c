@@ -9,7 +9,17 @@ kpca_window kpca_window_new(kpca_arena *arena, kpca_filter_shape shape)
 {
     return (kpca_window){.inputs = shape.inputs,
                          .series = shape.series,
-                         .rows = kpca_arena_doubles(arena, KPCA_WINDOW_ROWS * (shape.inputs + 1))};
+                         .rows = kpca_arena_doubles(arena, KPCA_WINDOW_ROWS * (shape.inputs + 1)),
+                         .low = kpca_arena_doubles(arena, shape.inputs + 1),
+                         .high = kpca_arena_doubles(arena, shape.inputs + 1)};
+}
+
+static void include_in_ranges(kpca_window *window, const double *row, bool first)
+{
+    for (size_t j = 0; j <= window->inputs; j++) {
+        window->low[j] = first || row[j] < window->low[j] ? row[j] : window->low[j];
+        window->high[j] = first || row[j] > window->high[j] ? row[j] : window->high[j];
+    }
 }
 
 void kpca_window_add(kpca_window *window, const double *x, double y)
@@ -18,6 +28,7 @@ void kpca_window_add(kpca_window *window, const double *x, double y)
     double *row = kpca_window_row(window, 0);
     memcpy(row, x, window->inputs * sizeof *x);
     row[window->inputs] = y;
+    include_in_ranges(window, row, window->stored == 1);
 }
 
 bool kpca_window_remove_spikes(kpca_window *window, double spans)
@@ -43,14 +54,10 @@ bool kpca_window_remove_spikes(kpca_window *window, double spans)
     return found;
 }
 
-void kpca_window_ranges(const kpca_window *window, double *low, double *high)
+void kpca_window_renew_ranges(kpca_window *window)
 {
     for (size_t age = 0; age < kpca_window_count(window); age++) {
-        const double *row = kpca_window_row(window, age);
-        for (size_t j = 0; j <= window->inputs; j++) {
-            low[j] = age == 0 || row[j] < low[j] ? row[j] : low[j];
-            high[j] = age == 0 || row[j] > high[j] ? row[j] : high[j];
-        }
+        include_in_ranges(window, kpca_window_row(window, age), age == 0);
     }
 }
 
@@ -86,6 +93,8 @@ void kpca_window_archive(kpca_window *window, kpca_archive *archive)
 {
     archive->part = "window";
     kpca_archive_count(archive, "stored", &window->stored);
+    kpca_archive_vector(archive, "low", window->low, window->inputs + 1);
+    kpca_archive_vector(archive, "high", window->high, window->inputs + 1);
     kpca_archive_matrix(archive, "rows", window->rows, window->inputs + 1,
                         kpca_window_count(window), window->inputs + 1);
 }

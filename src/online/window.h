@@ -12,8 +12,9 @@ enum {
 typedef struct {
     size_t inputs;
     bool series;
-    uint64_t stored; /* All the rows ever added. */
-    double *rows;    /* A ring; each row is x and then y. */
+    uint64_t stored;    /* All the rows ever added. */
+    double *rows;       /* A ring; each row is x and then y. */
+    double *low, *high; /* Each column's range, which may still include rows that have left. */
 } kpca_window;
 
 /* Column j becomes (value - shift[j]) / scale[j]. The target is the last column. */
@@ -47,8 +48,8 @@ void kpca_window_add(kpca_window *window, const double *x, double y);
  * KPCA_FIRST_ROWS rows. A series' columns all go by the target's. Returns whether any was. */
 bool kpca_window_remove_spikes(kpca_window *window, double spans);
 
-/* Each column's least and largest value in the window, which must not be empty. */
-void kpca_window_ranges(const kpca_window *window, double *low, double *high);
+/* Narrows the ranges to the rows that are in the window. */
+void kpca_window_renew_ranges(kpca_window *window);
 
 /* Sets `units` to the means and standard deviations of the newest n rows; all columns of a series
  * take the target's. Writes those rows to `space`, standardized, oldest first and column-major. */

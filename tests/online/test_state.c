@@ -44,6 +44,7 @@ static void damage(void)
 {
     y[0] = y[70] = NAN;
     y[40] = y[41] = 30;
+    y[159] -= copysign(1, y[159]); /* A surprise, just before the filter is saved. */
     for (size_t t = 200; t < ROWS; t++) {
         y[t] += 3;
     }
