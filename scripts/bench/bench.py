@@ -15,13 +15,15 @@ from pathlib import Path
 import best_speed
 import filter_speed
 import pandas as pd
+import release_speed
 import solver_speed
 from checks import Check, checks_table, markdown
 from product import Product, RunError, run_program
 from stopwatch import MOST_RUNS, SECONDS_TO_REPEAT, Run, Stopwatch
 from workloads import TIMES, WORKLOADS, Comparison, numpy_experiment, our_experiment
 
-ROWS = [*WORKLOADS, *solver_speed.WORKLOADS, *best_speed.ROWS, "filter", "scaling"]
+ROWS_OF_SEVERAL = best_speed.ROWS | release_speed.ROWS
+ROWS = [*WORKLOADS, *solver_speed.WORKLOADS, *ROWS_OF_SEVERAL, "filter", "scaling"]
 DENSE_SIZES = (100, 250, 500, 1000, 2000, 4000)
 LARGE_SIZES = (10_000, 30_000, 100_000, 1_000_000)
 PEER_PACKAGES = (
@@ -135,8 +137,8 @@ def main() -> int:
             try:
                 if row == "scaling":
                     measure_scaling(watch, out)
-                elif row in best_speed.ROWS:
-                    comparisons.extend(best_speed.ROWS[row](watch))
+                elif row in ROWS_OF_SEVERAL:
+                    comparisons.extend(ROWS_OF_SEVERAL[row](watch))
                 elif row == "filter":
                     table, filter_checks = filter_speed.measure(
                         arguments.library.resolve(), arguments.data, arguments.prototype

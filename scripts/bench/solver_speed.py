@@ -3,19 +3,15 @@
 A share of dgemm's rate is a job's operations per second of CPU time, over dgemm's on one thread.
 """
 
-import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
-from checks import Check, at_least, at_most, equal
-from datasets import split
+from checks import Check, at_least, at_most
 from product import run_program
 from stopwatch import PEERS, Run, Stopwatch
-from workloads import TIMES, Comparison, faster, gap, public_table, write_head
+from workloads import TIMES, Comparison, gap, public_table, write_head
 
-FIRST_RELEASE = "0b8a3fc"
 EXP_OPERATIONS = 30  # About what one exp takes.
 FIT_OUTPUT = ("--model", "OUT/model", "--json")
 
@@ -35,38 +31,6 @@ def decomposition_operations(run: Run) -> float:
     n = summary["n"]
     used = summary["centered"]["rank"], summary["uncentered"]["components_cap"]
     return float(4 / 3 * n**3 + sum(2 * n * k**2 - 2 / 3 * k**3 for k in used))
-
-
-def first_release(watch: Stopwatch) -> Path:
-    """The program that FIRST_RELEASE_PROGRAM names, or else one built from git."""
-    if "FIRST_RELEASE_PROGRAM" in os.environ:
-        return Path(os.environ["FIRST_RELEASE_PROGRAM"]).resolve()
-    tree = watch.product.scratch / "first-release"
-    run_program("git", "clone", "--no-checkout", Path(__file__).resolve().parents[2], tree)
-    run_program("git", "-C", tree, "checkout", FIRST_RELEASE)
-    run_program("make", "-C", tree, "BUILD=build", "kpca-repro")
-    return tree / "kpca-repro"
-
-
-def fit_power_plant(watch: Stopwatch) -> Comparison:
-    train, _ = split(public_table(watch, "power_plant.txt"))
-    fit = ("fit", write_head(watch, "power_plant.csv", train, len(train)), *FIT_OUTPUT)
-    ours, earlier = watch.ours(*fit), watch.time("release 1.0.0", first_release(watch), *fit)
-    targets = [
-        faster(ours, earlier, 1.5),
-        at_least("the same by CPU time", earlier.cpu_seconds / ours.cpu_seconds, 1.5, TIMES),
-        share_of_dgemm(
-            watch, "last decomposition only", decomposition_operations(ours), ours.cpu_seconds
-        ),
-    ]
-    found, expected = ours.summary["centered"], earlier.summary["centered"]
-    agreement = [
-        gap("width", ours.summary["sigma"], earlier.summary["sigma"], 1e-12),
-        equal("d", found["components"], expected["components"]),
-        gap("loo_error", found["loo_error"], expected["loo_error"], 1e-6),
-    ]
-    work = f"`fit` on {ours.summary['n']} rows of power plant, width and d chosen"
-    return Comparison(work, ours, [earlier], targets, agreement)
 
 
 def search_wide_table(watch: Stopwatch) -> Comparison:
@@ -124,7 +88,6 @@ def python_package(watch: Stopwatch) -> Comparison:
 
 
 WORKLOADS: dict[str, Callable[[Stopwatch], Comparison]] = {
-    "power": fit_power_plant,
     "wide": search_wide_table,
     "blocks": kernel_blocks,
     "python": python_package,

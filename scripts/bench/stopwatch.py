@@ -1,6 +1,7 @@
 """Times whole processes, each command once however many comparisons use it."""
 
 import json
+import resource
 import sys
 import time
 from dataclasses import dataclass, field
@@ -73,11 +74,15 @@ def peer_command(script: str) -> tuple[Path, Path]:
     return (python.with_name("Rscript") if script.endswith(".R") else python), PEERS / script
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def time_once(name: str, command: list[str], folder: Path) -> Run:
     # GNU time starts the command: a child of this large process would inherit its peak memory.
     usage = folder.with_suffix(".usage")
-    start = time.perf_counter()
-    output = run_program("time", "--format=%M %U %S", f"--output={usage}", *command)
-    seconds = time.perf_counter() - start
-    kilobytes, user, system = map(float, usage.read_text().split())
-    return Run(name, seconds, kilobytes * 1024 / 1e6, 1, output, folder, user + system)
+    start, cpu_start = time.perf_counter(), children_cpu_seconds()
+    output = run_program("time", "--format=%M", f"--output={usage}", *command)
+    seconds, cpu_seconds = time.perf_counter() - start, children_cpu_seconds() - cpu_start
+    return Run(name, seconds, int(usage.read_text()) * 1024 / 1e6, 1, output, folder, cpu_seconds)
