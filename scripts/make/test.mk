@@ -106,7 +106,7 @@ cpu-check: $(PROGRAM) $(BUILD)/tests/kernel/test_kernel
 
 # What takes too long for CI. One after another, since each uses all the cores.
 release-check:
-	$(PACKAGES) install build library program figures test develop deb release
+	$(PACKAGES) install build library program figures test develop deb release debian-python
 	$(MAKE) cross
 	$(MAKE) cpu-check
 	$(MAKE) tidy TIDY_STEPS=225000
