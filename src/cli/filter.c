@@ -79,7 +79,7 @@ static kpca_status create(filtering *self, const kpca_filter_options *options, k
                          has_lags ? "--lags" : "--horizon", self->rows.table.reader->name);
     }
     return self->filter ? KPCA_OK
-                        : kpca_filter_create(self->rows.inputs.count, options, &self->filter, err);
+                        : kpca_filter_create(self->rows.width, options, &self->filter, err);
 }
 
 static kpca_status start(filtering *self, const kpca_destination *destination, kpca_error *err)
@@ -113,6 +113,7 @@ static kpca_status start(filtering *self, const kpca_destination *destination, k
         kpca_filter_summary earlier;
         kpca_filter_summarize(self->filter, &earlier, sizeof earlier);
         self->run.filter = self->filter;
+        self->run.input_columns = rows->inputs.count;
         self->run.earlier_rows = earlier.rows;
         self->run.target = rows->target != KPCA_NOT_FOUND
                                ? kpca_name_at(&rows->table.layout->names, rows->target)

@@ -90,7 +90,7 @@ void kpca_add_filter_screen(kpca_text *text, const kpca_stream_run *run, const c
         text, "Stream", summary,
         json_is_true(kpca_json_at(summary, "data.series"))
             ? "{n row} of {target}, predicted {settings.horizon row} ahead from its past"
-            : "{n row} of {target}, predicted from {p input}");
+            : "{n row} of {target}, predicted from {data.input_columns input}");
     add_filter(text, summary);
     add_damage(text, summary);
     kpca_add_cell(kpca_add_label(text, "RMSE"), ALL_COLUMN, "all rows");

@@ -27,26 +27,35 @@ static kpca_status check_target(const kpca_sheet *table, size_t target, kpca_err
     return KPCA_OK;
 }
 
-/* A stream's categories cannot be known at its start, and its times never come again. */
-static kpca_status take_inputs(kpca_list *inputs, kpca_selection *s, bool series, kpca_error *err)
+static bool is_row_index(const kpca_layout *layout, size_t column)
+{
+    return column == 0 && layout->header_line > 0 && kpca_name_is_made_up(&layout->names, 0);
+}
+
+/* Dates and row names never come again, so they predict nothing. */
+static bool is_useful(const kpca_selection *s, size_t column, bool words_too)
 {
     const kpca_layout *layout = s->table->layout;
+    const kpca_field_kind kind = layout->columns[column].kind;
+    return s->columns[column].role == KPCA_ROLE_INPUT && !is_row_index(layout, column) &&
+           kind != KPCA_FIELD_DATE && (words_too || kind != KPCA_FIELD_WORD);
+}
+
+/* Words are inputs only beside numbers, since "date,station,value" is a series. */
+static void take_inputs(kpca_list *inputs, kpca_selection *s, bool series)
+{
+    const size_t width = s->table->layout->width;
+    bool has_numbers = false;
+    for (size_t j = 0; j < width; j++) {
+        has_numbers = has_numbers || is_useful(s, j, false);
+    }
     kpca_listing left_out = {0};
-    for (size_t j = 0; j < layout->width; j++) {
+    for (size_t j = 0; j < width; j++) {
         kpca_selected_column *column = &s->columns[j];
-        const kpca_field_kind kind = layout->columns[j].kind;
-        const bool is_index =
-            j == 0 && layout->header_line > 0 && kpca_name_is_made_up(&layout->names, 0);
         if (column->role != KPCA_ROLE_INPUT) {
             continue;
         }
-        if (column->chosen && kind == KPCA_FIELD_WORD) {
-            return kpca_fail(err, KPCA_ERR_INPUT,
-                             "--columns names %s, which holds words; list only numeric inputs",
-                             kpca_sheet_name(s->table, j).text);
-        }
-        if (column->chosen ||
-            !(series || is_index || kind == KPCA_FIELD_WORD || kind == KPCA_FIELD_DATE)) {
+        if (column->chosen || (!series && is_useful(s, j, has_numbers))) {
             inputs->items[inputs->count++] = j;
         } else {
             column->role = KPCA_ROLE_IGNORED;
@@ -55,12 +64,9 @@ static kpca_status take_inputs(kpca_list *inputs, kpca_selection *s, bool series
     }
     if (left_out.count > 0 && !series) {
         kpca_notes_add(s->notes, KPCA_NOTE, "columns_left_out",
-                       "a filter's inputs are numbers, so it leaves out the words, dates or row "
-                       "names in %s%s",
-                       left_out.text,
+                       "the filter leaves out %s%s; --columns names the inputs", left_out.text,
                        inputs->count == 0 ? ", and predicts the target from its own past" : "");
     }
-    return KPCA_OK;
 }
 
 static kpca_status choose_by_options(kpca_live_rows *rows, kpca_selection *s, bool series,
@@ -72,7 +78,20 @@ static kpca_status choose_by_options(kpca_live_rows *rows, kpca_selection *s, bo
         rows->target = s->targets.items[0];
         status = check_target(s->table, rows->target, err);
     }
-    return status == KPCA_OK ? take_inputs(&rows->inputs, s, series, err) : status;
+    if (status == KPCA_OK) {
+        take_inputs(&rows->inputs, s, series);
+    }
+    return status;
+}
+
+static void reserve_levels(kpca_coded_column *coded, kpca_arena *arena)
+{
+    coded->kind = KPCA_COLUMN_CATEGORY;
+    coded->level_count = KPCA_LIVE_LEVELS;
+    coded->levels = kpca_arena_alloc(arena, KPCA_LIVE_LEVELS, sizeof(char *));
+    for (size_t k = 0; coded->levels && k < KPCA_LIVE_LEVELS; k++) {
+        coded->levels[k] = kpca_arena_string(arena, "");
+    }
 }
 
 static kpca_status make_coding(kpca_live_rows *rows, kpca_selection *s, kpca_error *err)
@@ -83,6 +102,9 @@ static kpca_status make_coding(kpca_live_rows *rows, kpca_selection *s, kpca_err
         const char *name = kpca_name_at(&s->table->layout->names, j);
         s->columns[j].coded =
             (kpca_coded_column){kpca_arena_string(&s->coding->arena, name), .position = j};
+        if (is_listed(&rows->inputs, j) && s->table->layout->columns[j].kind == KPCA_FIELD_WORD) {
+            reserve_levels(&s->columns[j].coded, &s->coding->arena);
+        }
     }
     s->targets.count = rows->inputs.count > 0;
     s->columns[rows->target].role = rows->inputs.count > 0 ? KPCA_ROLE_TARGET : KPCA_ROLE_INPUT;
@@ -102,13 +124,13 @@ static kpca_status refuse_other_columns(const kpca_live_rows *rows, kpca_error *
 
 /* Whether the options that were given choose the columns that the state has. */
 static bool options_agree(const kpca_live_rows *rows, const kpca_live_options *options,
-                          const size_t *inputs, size_t target)
+                          kpca_list inputs, size_t target)
 {
     bool agree = !options->target || rows->target == target;
     if (options->columns || options->ignore || options->series) {
-        agree = agree && rows->inputs.count == options->earlier_inputs;
+        agree = agree && rows->inputs.count == inputs.count;
         for (size_t k = 0; agree && k < rows->inputs.count; k++) {
-            agree = is_listed(&rows->inputs, inputs[k]);
+            agree = is_listed(&rows->inputs, inputs.items[k]);
         }
     }
     return agree;
@@ -118,7 +140,7 @@ static bool options_agree(const kpca_live_rows *rows, const kpca_live_options *o
 static kpca_status follow_coding(kpca_live_rows *rows, const kpca_live_options *options,
                                  kpca_notes *notes, kpca_error *err)
 {
-    const size_t count = options->earlier_inputs;
+    const size_t count = options->earlier_inputs > 0 ? rows->coding.input_count : 0;
     const bool has_target = rows->coding.input_count + rows->coding.target_count > count;
     size_t *sources = NULL;
     const kpca_status status =
@@ -128,7 +150,7 @@ static kpca_status follow_coding(kpca_live_rows *rows, const kpca_live_options *
     }
     const kpca_list inputs = {sources, count};
     const size_t target = has_target ? sources[count] : rows->target;
-    if (!options_agree(rows, options, sources, target) || is_listed(&inputs, target)) {
+    if (!options_agree(rows, options, inputs, target) || is_listed(&inputs, target)) {
         return refuse_other_columns(rows, err);
     }
     rows->inputs = inputs;
@@ -146,7 +168,7 @@ kpca_status kpca_choose_live_columns(kpca_live_rows *rows, const kpca_live_optio
 {
     const kpca_coding *earlier = &rows->coding;
     const size_t count = options->earlier_inputs;
-    const bool has_inputs = earlier->input_count == kpca_max(count, 1);
+    const bool has_inputs = kpca_coding_width(earlier) == kpca_max(count, 1);
     const bool has_all = has_inputs && earlier->target_count == (count > 0);
     const bool by_name = has_inputs && earlier->has_header && rows->table.layout->header_line > 0;
     const bool chosen = options->target || options->columns || options->ignore || options->series;
@@ -159,12 +181,16 @@ kpca_status kpca_choose_live_columns(kpca_live_rows *rows, const kpca_live_optio
                                         .ignore = options->ignore};
     kpca_selection s = {
         .options = &roles, .notes = notes, .coding = &rows->coding, .table = &rows->table};
-    const kpca_status status = choose_by_options(rows, &s, options->series, err);
+    kpca_status status = choose_by_options(rows, &s, options->series, err);
     if (status == KPCA_OK && (has_all || by_name)) {
         return follow_coding(rows, options, notes, err);
     }
-    if (status == KPCA_OK && options->earlier_columns && rows->inputs.count != count) {
+    if (status == KPCA_OK) {
+        status = make_coding(rows, &s, err);
+    }
+    const size_t width = rows->inputs.count > 0 ? kpca_coding_width(&rows->coding) : 0;
+    if (status == KPCA_OK && options->earlier_columns && width != count) {
         return refuse_other_columns(rows, err);
     }
-    return status == KPCA_OK ? make_coding(rows, &s, err) : status;
+    return status;
 }

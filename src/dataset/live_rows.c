@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <poll.h>
+#include <string.h>
 
 static kpca_status expect_stream(kpca_live_rows *rows, const kpca_live_options *options,
                                  kpca_error *err)
@@ -40,7 +41,8 @@ kpca_status kpca_live_rows_open(kpca_live_rows *rows, const kpca_live_options *o
             kpca_find_columns(&rows->keep, &rows->table, "--keep", options->keep, true, notes, err);
     }
     if (status == KPCA_OK) {
-        rows->x = kpca_arena_alloc(&rows->table.arena, rows->inputs.count, sizeof *rows->x);
+        rows->width = rows->inputs.count > 0 ? kpca_coding_width(&rows->coding) : 0;
+        rows->x = kpca_arena_alloc(&rows->table.arena, rows->width, sizeof *rows->x);
         status = rows->x ? KPCA_OK : kpca_out_of_memory(err);
     }
     return status;
@@ -81,12 +83,54 @@ static bool read_cell(kpca_live_rows *rows, size_t column, double *value, kpca_e
     return true;
 }
 
+/* Spellings that differ only as Red and red. do are one level. */
+static size_t find_level(kpca_coding *coding, kpca_coded_column *coded, const char *text)
+{
+    char buffers[2][KPCA_KEY_SIZE];
+    const char *key = kpca_level_key(text, (kpca_notation){0}, KPCA_SIMILAR, buffers[0]);
+    for (size_t k = 0; k < coded->level_count; k++) {
+        if (coded->levels[k][0] == '\0') {
+            char *copy = kpca_arena_string(&coding->arena, text);
+            coded->levels[k] = copy ? copy : coded->levels[k];
+            return k;
+        }
+        if (strcmp(key, kpca_level_key(coded->levels[k], (kpca_notation){0}, KPCA_SIMILAR,
+                                       buffers[1])) == 0) {
+            return k;
+        }
+    }
+    return KPCA_NOT_FOUND;
+}
+
+/* An empty cell is of no level, which a column of remarks needs. */
+static void read_category(kpca_live_rows *rows, size_t input, double *indicators)
+{
+    const kpca_reader *reader = rows->table.reader;
+    kpca_coded_column *coded = &rows->coding.inputs[input];
+    const size_t column = rows->inputs.items[input];
+    const char *text = reader->fields[column];
+    kpca_field field;
+    kpca_read_field(&field, text, &rows->table.columns[column].notation);
+    const bool missing =
+        field.kind == KPCA_FIELD_MISSING || kpca_is_missing_code(&reader->missing, text, &field);
+    const size_t level = missing ? KPCA_NOT_FOUND : find_level(&rows->coding, coded, text);
+    for (size_t k = 0; k < coded->level_count; k++) {
+        indicators[k] = k == level;
+    }
+}
+
 static bool read_cells(kpca_live_rows *rows, kpca_error *err)
 {
     rows->y = NAN;
     bool whole = rows->target == KPCA_NOT_FOUND || read_cell(rows, rows->target, &rows->y, err);
+    double *x = rows->x;
     for (size_t j = 0; whole && j < rows->inputs.count; j++) {
-        whole = read_cell(rows, rows->inputs.items[j], &rows->x[j], err);
+        if (rows->coding.inputs[j].kind == KPCA_COLUMN_CATEGORY) {
+            read_category(rows, j, x);
+        } else {
+            whole = read_cell(rows, rows->inputs.items[j], x, err);
+        }
+        x += kpca_coded_width(&rows->coding.inputs[j]);
     }
     return whole;
 }
@@ -110,13 +154,13 @@ kpca_status kpca_live_rows_next(kpca_live_rows *rows, bool wait, kpca_live_event
     } else {
         *event = reader->ended ? KPCA_LIVE_END : KPCA_LIVE_PAUSE;
     }
-    return KPCA_OK;
+    return kpca_arena_status(&rows->coding.arena, err);
 }
 
 void kpca_live_rows_blank(kpca_live_rows *rows)
 {
     rows->y = NAN;
-    for (size_t j = 0; j < rows->inputs.count; j++) {
+    for (size_t j = 0; j < rows->width; j++) {
         rows->x[j] = NAN;
     }
 }

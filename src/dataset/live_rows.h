@@ -5,6 +5,12 @@
 
 #include "dataset/encoder.h"
 
+/* A stream's categories cannot be known at its start. So a column of words has this many levels,
+ * each "" until a new word takes it. Later words have no level. */
+enum {
+    KPCA_LIVE_LEVELS = 12
+};
+
 typedef struct {
     const char *path;
     kpca_dialect dialect;
@@ -27,6 +33,7 @@ typedef struct {
 
     /* The current row; NaN is missing. */
     double *x;
+    size_t width; /* Of x, where a category has an entry for each level. */
     double y;
     size_t line;
 } kpca_live_rows;

@@ -67,7 +67,7 @@ const kpca_online_algorithm kpca_norma = {
     .name = "norma",
     .defaults = {.lags = 10, .atoms = 500, .sigma = {1}, .step = 0.5, .leak = 0.01},
     .most_atoms = 100000,
-    .if_diverged = "lower `step`",
+    .if_diverged = "lower `step` or `leak`",
     .create = create,
     .predict = predict,
     .learn = learn,

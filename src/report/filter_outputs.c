@@ -19,6 +19,7 @@ static void add_data(kpca_json data, const kpca_stream_run *run, const kpca_filt
     kpca_json_bytes(data, "file", run->path);
     kpca_json_string(kpca_json_object(kpca_json_array(data, "targets"), NULL), "name", run->target);
     kpca_json_flag(data, "series", facts->inputs == 0);
+    kpca_json_count(data, "input_columns", run->input_columns);
     kpca_json_count(data, "earlier_rows", run->earlier_rows);
     kpca_json_count(data, "bad_lines", run->bad_lines);
     kpca_json_count(data, "missing_targets", facts->missing_targets);

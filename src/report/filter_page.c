@@ -44,7 +44,8 @@ void kpca_filter_page(kpca_text *html, json_t *summary, const kpca_text *figures
                        ? "<p>The {algorithm} filter predicted each value {settings.horizon row} "
                          "ahead, from the values before it, and then learned from it. Its kernel "
                          "now uses {lags lag} and {atoms atom}.</p>\n"
-                       : "<p>The {algorithm} filter predicted each row's target from {p input}, "
+                       : "<p>The {algorithm} filter predicted each row's target from "
+                         "{data.input_columns input}, "
                          "and then learned from the row. Its kernel now uses {atoms atom}.</p>\n");
     kpca_html_fill(html, summary, CARDS);
     kpca_page_notes(html, summary);

@@ -19,6 +19,7 @@ typedef struct {
     const kpca_filter *filter;
     const char *path, *state_path; /* The second may be NULL. */
     const char *target;            /* Its name. */
+    size_t input_columns;          /* A category counts once. */
     uint64_t earlier_rows;         /* That the state had seen before this run. */
     uint64_t bad_lines;
 

@@ -111,6 +111,56 @@ static void a_table_resumes_with_any_header(void **state)
                     "predicts but does not learn");
 }
 
+/* y = a + 10 for blue, and a + 20 for green, which first comes in row 100. */
+static const char *write_colours(const char *name, const char *header, size_t first, size_t end)
+{
+    static const char *const colours[] = {"red", "blue", "Blue", "green"};
+    static const double effects[] = {0, 10, 10, 20};
+    kpca_text text = {0};
+    kpca_text_add(&text, header);
+    for (size_t t = first; t < end; t++) {
+        const size_t k = t % (t < 100 ? 3 : 4);
+        const double a = (double)(t * t % 17);
+        kpca_text_printf(&text, "%g,%s,%g\n", a, colours[k], a + effects[k]);
+    }
+    const char *path = scratch_write(name, text.data);
+    kpca_text_free(&text);
+    return path;
+}
+
+static void words_are_inputs_as_they_come(void **state)
+{
+    (void)state;
+    const run_result whole = run_ok("filter", write_colours("all.csv", "a,colour,y\n", 0, ROWS));
+    assert_contains(whole.err, "from 2 inputs");
+    for (size_t t = ROWS - 4; t < ROWS; t++) {
+        assert_close(csv_number(whole.out, "prediction", t), csv_number(whole.out, "target", t),
+                     0.01);
+    }
+    run_ok("filter", write_colours("1.csv", "a,colour,y\n", 0, 1), "--state=s");
+    run_ok("filter", write_colours("2.csv", "", 1, 50), "--state=s");
+    const char *rest = run_ok("filter", write_colours("3.csv", "", 50, ROWS), "--state=s").out;
+    assert_string_equal(from_line(rest, 1), from_line(whole.out, 51));
+
+    assert_contains(run_ok("filter", "all.csv", "--ignore=a").err, "from its own past");
+    assert_contains(run_ok("filter", "all.csv", "--columns=colour").err, "from 1 input\n");
+}
+
+/* The command wrote the fixture from the first 60 rows of write_colours, with --missing=-1. Never
+ * write it again. */
+static void a_table_state_of_version_1_keeps_its_columns(void **state)
+{
+    (void)state;
+    size_t length = 0;
+    const char *bytes = scratch_read("tests/fixtures/version1_table.state", &length);
+    scratch_write_bytes("s", bytes, length);
+    const char *rows = scratch_write("t.csv", "y,colour,a\n-1,blue,4\n-1,red,9\n");
+    const char *out = run_ok("filter", rows, "--state=s").out;
+    assert_contains(out, HEADER "NA,");
+    assert_close(csv_number(out, "prediction", 0), 14, 0.01);
+    assert_close(csv_number(out, "prediction", 1), 9, 0.01);
+}
+
 static void a_state_from_the_library_resumes(void **state)
 {
     (void)state;
@@ -232,7 +282,6 @@ static void wrong_requests_are_refused_before_any_row(void **state)
     assert_refused(run_kpca("filter", table, "--step=1"), 2, "--algorithm auto has no --step");
     assert_refused(run_kpca("filter", table, "--algorithm=klms", "--sigma=1,"), 2, "not '1,'");
     assert_refused(run_kpca("filter", table, "--target=kind"), 1, "holds words");
-    assert_refused(run_kpca("filter", table, "--columns=kind"), 1, "holds words");
     assert_refused(run_kpca("filter", table, "--ignore=a,kind,y"), 1, "no column is left");
     assert_refused(run_kpca("filter", table, "--state", table), 1, "t.csv");
     assert_string_equal(file_text("t.csv"), "a,kind,y\n1,red,2\n3,blue,4\n");
@@ -247,6 +296,8 @@ int main(void)
         scratch_test(named_filters_print_the_oracles_values),
         scratch_test(a_bad_line_gets_na_and_a_warning),
         scratch_test(a_table_resumes_with_any_header),
+        scratch_test(words_are_inputs_as_they_come),
+        scratch_test(a_table_state_of_version_1_keeps_its_columns),
         scratch_test(a_state_from_the_library_resumes),
         scratch_test(a_live_stream_is_answered_at_once_and_saved_on_a_signal),
         scratch_test(out_holds_the_summary_the_figures_and_the_page),
