@@ -1,12 +1,14 @@
 #include "model/leaves.h"
 
 #include "base/arena.h"
+#include "base/memory.h"
 
 #include <math.h>
 
 enum {
     DEEPEST = 40,
-    TASK_ROWS = 256
+    TASK_ROWS = 256,
+    STRIP_ROWS = 128 /* So many anchors stay in the first cache while a task's rows pass by. */
 };
 
 void kpca_leaves_free(kpca_leaves *leaves)
@@ -58,14 +60,14 @@ bool kpca_leaves_are_valid(const kpca_leaves *leaves, size_t inputs, size_t outp
 {
     const size_t count = leaves->splits.rows + 1;
     const size_t members = leaves->members.rows;
-    bool valid =
-        leaves->anchors.cols == inputs && leaves->splits.cols == KPCA_SPLIT_DIRECTION + inputs &&
-        kpca_has_shape(&leaves->starts, count + 1, 1) && leaves->members.cols == 1 &&
-        kpca_has_shape(&leaves->weights, members, outputs) &&
-        kpca_has_shape(&leaves->intercepts, count, outputs) &&
-        kpca_view_holds_indices(kpca_view_of(&leaves->starts), members + 1) &&
-        kpca_view_holds_indices(kpca_view_of(&leaves->members), leaves->anchors.rows) &&
-        is_tree(&leaves->splits);
+    bool valid = leaves->anchors.cols == inputs &&
+                 leaves->splits.cols == KPCA_SPLIT_DIRECTION + inputs &&
+                 kpca_has_shape(&leaves->starts, count + 1, 1) && leaves->members.cols == 1 &&
+                 kpca_has_shape(&leaves->weights, members, outputs) &&
+                 kpca_has_shape(&leaves->intercepts, count, outputs) &&
+                 kpca_view_holds_indices(kpca_view_of(&leaves->starts), members + 1) &&
+                 kpca_view_holds_indices(kpca_view_of(&leaves->members), leaves->anchors.rows) &&
+                 is_tree(&leaves->splits);
     for (size_t leaf = 0; valid && leaf < count; leaf++) {
         valid = leaves->starts.data[leaf] < leaves->starts.data[leaf + 1];
     }
@@ -81,7 +83,7 @@ double kpca_blend(double position, double low, double high)
 typedef struct {
     const kpca_leaves *leaves;
     const kpca_kernel *kernel;
-    kpca_view x;
+    kpca_matrix points; /* A column for each row to predict. */
     size_t *starts, *rows;
     double *weights;
     kpca_matrix values; /* A row for each visit. */
@@ -92,6 +94,7 @@ typedef struct {
 static void route_row(const routing *route, size_t i, size_t *next)
 {
     const kpca_view splits = kpca_view_of(&route->leaves->splits);
+    const double *point = kpca_column(&route->points, i);
     tree_walk walk = {0};
     push(&walk, 0, 0, 1);
     while (walk.count > 0) {
@@ -106,9 +109,8 @@ static void route_row(const routing *route, size_t i, size_t *next)
             continue;
         }
         double position = 0;
-        for (size_t c = 0; c < route->x.cols; c++) {
-            position +=
-                kpca_view_at(route->x, i, c) * kpca_view_at(splits, node, KPCA_SPLIT_DIRECTION + c);
+        for (size_t c = 0; c < route->points.rows; c++) {
+            position += point[c] * kpca_view_at(splits, node, KPCA_SPLIT_DIRECTION + c);
         }
         const double right = kpca_blend(position, kpca_view_at(splits, node, KPCA_SPLIT_LOW),
                                         kpca_view_at(splits, node, KPCA_SPLIT_HIGH));
@@ -130,7 +132,7 @@ static size_t route_rows(routing *route, kpca_arena *arena)
     if (arena->failed) {
         return 0;
     }
-    for (size_t i = 0; i < route->x.rows; i++) {
+    for (size_t i = 0; i < route->points.cols; i++) {
         route_row(route, i, next);
     }
     for (size_t leaf = 0; leaf < leaves; leaf++) {
@@ -146,7 +148,7 @@ static size_t route_rows(routing *route, kpca_arena *arena)
     if (arena->failed) {
         return 0;
     }
-    for (size_t i = 0; i < route->x.rows; i++) {
+    for (size_t i = 0; i < route->points.cols; i++) {
         route_row(route, i, next);
     }
     size_t tasks = 0;
@@ -169,37 +171,50 @@ static double dot(const double *a, const double *b, size_t n)
     return sum;
 }
 
+/* Adds what some members, from `start` on, give to the visits from `first` to `end` - 1. */
+static void add_strip(const routing *route, size_t start, size_t size, double *room, size_t first,
+                      size_t end)
+{
+    const kpca_leaves *leaves = route->leaves;
+    const size_t inputs = route->points.rows;
+    size_t members[STRIP_ROWS];
+    for (size_t j = 0; j < size; j++) {
+        members[j] = (size_t)leaves->members.data[start + j];
+    }
+    kpca_view_gather_to(kpca_view_of(&leaves->anchors), members, size, room);
+    const kpca_view anchors = {room, size, inputs, size};
+    for (size_t visit = first; visit < end; visit++) {
+        const kpca_view row = {kpca_column(&route->points, route->rows[visit]), 1, inputs, 1};
+        double kernel_values[STRIP_ROWS];
+        kpca_kernel_block(route->kernel, anchors, row, kernel_values, size);
+        for (size_t c = 0; c < route->values.cols; c++) {
+            kpca_column(&route->values, c)[visit] +=
+                dot(kernel_values, kpca_column(&leaves->weights, c) + start, size);
+        }
+    }
+}
+
 static kpca_status predict_in_leaf(void *shared, const kpca_task *task)
 {
     const routing *route = shared;
     const kpca_leaves *leaves = route->leaves;
     const size_t leaf = route->task_leaves[task->index];
-    const size_t start = (size_t)leaves->starts.data[leaf];
-    const size_t size = (size_t)leaves->starts.data[leaf + 1] - start;
-
-    kpca_arena arena = {0};
-    double *kernel_values = kpca_arena_doubles(&arena, size);
-    size_t *members = kpca_arena_indices(&arena, size);
-    for (size_t j = 0; members && j < size; j++) {
-        members[j] = (size_t)leaves->members.data[start + j];
-    }
-    const kpca_matrix anchors =
-        kpca_arena_gather(&arena, kpca_view_of(&leaves->anchors), members, size);
-    const kpca_status status = kpca_arena_status(&arena, task->err);
-
     const size_t first = route->task_firsts[task->index];
     const size_t end = kpca_min(first + TASK_ROWS, route->starts[leaf + 1]);
-    for (size_t visit = first; status == KPCA_OK && visit < end; visit++) {
-        kpca_kernel_block(route->kernel, kpca_view_of(&anchors),
-                          kpca_view_rows(route->x, route->rows[visit], 1), kernel_values, size);
-        for (size_t c = 0; c < route->values.cols; c++) {
-            kpca_column(&route->values, c)[visit] =
-                kpca_column(&leaves->intercepts, c)[leaf] +
-                dot(kernel_values, kpca_column(&leaves->weights, c) + start, size);
-        }
+    double *room = kpca_alloc(STRIP_ROWS * route->points.rows, sizeof *room);
+    if (!room) {
+        return kpca_out_of_memory(task->err);
     }
-    kpca_arena_free(&arena);
-    return status;
+    for (size_t c = 0; c < route->values.cols; c++) {
+        kpca_set_constant(kpca_column(&route->values, c) + first, end - first,
+                          kpca_column(&leaves->intercepts, c)[leaf]);
+    }
+    const size_t stop = (size_t)leaves->starts.data[leaf + 1];
+    for (size_t start = (size_t)leaves->starts.data[leaf]; start < stop; start += STRIP_ROWS) {
+        add_strip(route, start, kpca_min(STRIP_ROWS, stop - start), room, first, end);
+    }
+    free(room);
+    return KPCA_OK;
 }
 
 kpca_status kpca_leaves_predict(const kpca_leaves *leaves, const kpca_kernel *kernel, kpca_view x,
@@ -207,7 +222,11 @@ kpca_status kpca_leaves_predict(const kpca_leaves *leaves, const kpca_kernel *ke
 {
     *out = (kpca_matrix){0};
     kpca_arena arena = {0};
-    routing route = {.leaves = leaves, .kernel = kernel, .x = x};
+    routing route = {
+        .leaves = leaves, .kernel = kernel, .points = kpca_arena_matrix(&arena, x.cols, x.rows)};
+    if (!arena.failed) {
+        kpca_view_transpose_to(x, route.points.data, x.cols);
+    }
     const size_t tasks = route_rows(&route, &arena);
     kpca_status status = kpca_arena_status(&arena, err);
     if (status == KPCA_OK) {
