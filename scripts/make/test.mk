@@ -4,7 +4,7 @@
 
 # The longest test starts first, so that it does not end up running alone.
 TESTS := $(call only,tests/cli/test_allocation.c \
-	$(filter-out %/test_allocation.c,$(call files_named,test_*.c,tests)) \
+	$(filter-out tests/cli/test_allocation.c,$(call files_named,test_*.c,tests)) \
 	$(call files_named,test_*.sh,tests))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(TESTS)))
 TEST_RESULTS := $(TESTS:%=$(BUILD)/%.result)
@@ -39,7 +39,7 @@ $(TEST_PROGRAMS): %: %.o $(BUILD)/libsupport.a $(INTERNALS)
 	$(LINK) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(PROGRAM_LIBS) $(TEST_LIBS)
 
 # The functions that a test takes over, to make each call fail in turn.
-$(BUILD)/tests/cli/test_allocation: WRAPPED = malloc calloc realloc
+$(BUILD)/tests/%/test_allocation: WRAPPED = malloc calloc realloc
 $(BUILD)/tests/report/test_folder: WRAPPED = renameat unlinkat
 
 $(BUILD)/tests/cli/test_manual: | manual

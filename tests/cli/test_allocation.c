@@ -1,84 +1,16 @@
 /* Fails the allocations of each command in turn. The program runs inside this process, so that a
- * sanitizer's report at exit covers every run. Loops repeat one call stack thousands of times, so
- * each stack is failed only at its first and third use in all these tests. */
+ * sanitizer's report at exit covers every run. */
 #include "cli/cli.h"
+#include "support/failing_allocations.h"
 #include "support/outcome.h"
 #include "support/sample_files.h"
 
-#include <errno.h>
-#include <execinfo.h>
-#include <jansson.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size);
-void *__wrap_malloc(size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *block, size_t size);
-
-static atomic_size_t allocations;
-static size_t first_doomed, last_doomed; /* Counted from 1; both 0 for none. */
-
-enum {
-    DEEPEST = 128,
-    STACK_SLOTS = 1 << 22,
-    MOST_CHOSEN = 1 << 16
-};
-
-/* Filled during a run that harms nothing. */
-static struct {
-    bool recording;
-    int test_frames; /* The outermost frames, which are not the program's. */
-    unsigned uses[STACK_SLOTS];
-    size_t chosen[MOST_CHOSEN], count;
-} survey;
-
-static void record(size_t number)
-{
-    void *frames[DEEPEST];
-    const int depth = backtrace(frames, DEEPEST) - survey.test_frames;
-    uint64_t hash = 0;
-    for (int k = 0; k < depth; k++) {
-        hash = (hash ^ hash >> 29 ^ (uintptr_t)frames[k]) * 0x9E3779B97F4A7C15U;
-    }
-    const unsigned use = ++survey.uses[(hash >> 32) % STACK_SLOTS];
-    if ((use == 1 || use == 3) && survey.count < MOST_CHOSEN) {
-        survey.chosen[survey.count++] = number;
-    }
-}
-
-static bool fails(void)
-{
-    const size_t number = ++allocations;
-    if (survey.recording) {
-        record(number);
-    }
-    const bool doomed = number >= first_doomed && number <= last_doomed;
-    errno = doomed ? ENOMEM : errno;
-    return doomed;
-}
-
-void *__wrap_malloc(size_t size)
-{
-    return fails() ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return fails() ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *block, size_t size)
-{
-    return fails() ? NULL : __real_realloc(block, size);
-}
 
 typedef struct {
     int status;
@@ -103,7 +35,7 @@ static void release(int descriptor, int former, char *text, size_t size)
     text[length] = '\0';
 }
 
-static void run_here(const char *const *arguments, size_t first, size_t last, outcome *result)
+static void run_here(const char *const *arguments, allocation_range failing, outcome *result)
 {
     const char *argv[32] = {"kpca-repro", "--threads=1"};
     int argc = 2;
@@ -112,20 +44,16 @@ static void run_here(const char *const *arguments, size_t first, size_t last, ou
     }
     const int out = capture(STDOUT_FILENO);
     const int err = capture(STDERR_FILENO);
-    survey.test_frames = backtrace((void *[DEEPEST]){0}, DEEPEST);
-    allocations = 0;
-    first_doomed = first;
-    last_doomed = last;
+    allocations_start(failing);
     result->status = kpca_cli_run(argc, argv);
-    first_doomed = last_doomed = 0;
-    result->allocations = allocations;
+    result->allocations = allocations_stop();
     release(STDERR_FILENO, err, result->err, sizeof result->err);
     release(STDOUT_FILENO, out, result->out, sizeof result->out);
 }
 
 static uint64_t run_unharmed(const char *const *arguments, outcome *result)
 {
-    run_here(arguments, 0, 0, result);
+    run_here(arguments, (allocation_range){0}, result);
     if (result->status != 0) {
         fail_msg("%s", result->err);
     }
@@ -139,31 +67,27 @@ static bool is_clean_failure(const outcome *result)
     return result->status == 1 && strstr(message, "memory") && newline && newline[1] == '\0';
 }
 
-/* `earlier` leaves the files in the folder `kept` that a failure must spare. Every seventh failure
- * is repeated with memory that never comes back. */
+/* `earlier` leaves the files in the folder `kept` that a failure must spare. */
 static void sweep(const char *const *earlier, const char *const *arguments)
 {
     static outcome right;
     static outcome harmed;
     (void)run_unharmed(earlier, &harmed);
-    survey.count = 0;
-    survey.recording = true;
+    survey_next_run();
     const uint64_t right_files = run_unharmed(arguments, &right);
-    survey.recording = false;
-    assert_in_range(survey.count, 1, MOST_CHOSEN - 1);
     uint64_t earlier_files = run_unharmed(earlier, &harmed);
 
     size_t failures = 0;
-    const size_t total = survey.count;
-    for (size_t i = 0; i < total + total / 7; i++) {
-        const size_t first = survey.chosen[i < total ? i : 7 * (i - total)];
-        run_here(arguments, first, i < total ? first : SIZE_MAX, &harmed);
+    const size_t total = planned_failures();
+    for (size_t i = 0; i < total; i++) {
+        const allocation_range failing = planned_failure(i);
+        run_here(arguments, failing, &harmed);
         const uint64_t files = fingerprint("kept");
         const bool succeeded = harmed.status == 0 && files == right_files &&
                                strcmp(harmed.out, right.out) == 0 &&
                                strcmp(harmed.err, right.err) == 0;
         if (!succeeded && !(is_clean_failure(&harmed) && files == earlier_files)) {
-            fail_msg("allocation %zu of %zu: status %d, earlier files %s\n%s%s", first,
+            fail_msg("allocation %zu of %zu: status %d, earlier files %s\n%s%s", failing.first,
                      right.allocations, harmed.status, files == earlier_files ? "whole" : "gone",
                      harmed.out, harmed.err);
         }
@@ -283,7 +207,6 @@ static void help(void **state)
 
 static int setup(void **state)
 {
-    json_set_alloc_funcs(__wrap_malloc, free);
     if (scratch_setup(state) != 0 || chdir(scratch_path(".")) != 0) {
         return -1;
     }
