@@ -10,6 +10,7 @@ experiment = strstrt(marks, " trials ") > 0
 heading(name) = sprintf("%s: {/:Italic d} = %.0f", name, chosen)
 
 gaussian = 0
+shared_last = NaN
 
 if (experiment) {
     do for [format in formats] {
@@ -47,6 +48,9 @@ if (targets > 1) {
 
 # Above the centered panel stands the uncentered one, or with --best that of the Gaussian kernel.
 best = mark("best") == 1
+do for [name in best ? "contributions gaussian_contributions" : "contributions"] {
+    stats [*:*][*:*] csv(name) using (shared_last = most(shared_last, cell(1)), 0) nooutput
+}
 do for [format in formats] {
     eval page(format, 5, 5.4)
     set multiplot layout 2, 1 margins 0.15, 0.97, 0.1, 0.9 spacing 0, 0.11

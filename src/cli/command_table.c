@@ -7,25 +7,28 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .usage = "[OPTIONS]",
             .summary = "run the paper's experiment",
             .description =
-                "With no command, reproduces the experiment of Yukawa, Müller and Ogino (ICASSP "
-                "2018) on centered and uncentered kernel principal components: draws the five "
-                "clusters, measures each of the paper's claims, and writes the numbers as CSV. The "
-                "paper gives no formula for the target function psi, so psi is our choice.",
+                "Kernel PCA finds the main patterns, or components, in the rows of a table. This "
+                "program uses them to predict a column, and says how far the answer can be "
+                "trusted. For a table of your own, start with analyze. With no command, it "
+                "reproduces the experiment of Yukawa, Müller and Ogino (ICASSP 2018) on centered "
+                "and uncentered kernel principal components: draws the five clusters, measures "
+                "each of the paper's claims, and writes the numbers as CSV. The paper gives no "
+                "formula for the target function psi, so psi is our choice.",
             .examples = {"kpca-repro --n 100 --sigma 0.2",
                          "kpca-repro --trials 200 && kpca-repro plot results",
-                         "kpca-repro analyze data.csv --target strength"},
+                         "kpca-repro analyze data.csv --target strength --best"},
         },
     [KPCA_ANALYZE] =
         {
             .name = "analyze",
             .usage = "analyze DATA [OPTIONS]",
             .operands = 1,
-            .summary = "find the components that carry a target, and its noise",
+            .summary = "report how well a column can be predicted, and from what",
             .description =
-                "Chooses the kernel's width, finds how many components carry the target and how "
-                "noisy it is, and compares the fit with simpler ones. Writes CSVs, figures and "
-                "report.html. DATA is a text table, or - for standard input. A column is a name, "
-                "or a number from 1.",
+                "Reports the error to expect when the target is predicted from the other columns, "
+                "which inputs matter, how many components carry the target, and how noisy it is. "
+                "Writes CSVs, figures and report.html. DATA is a text table, or - for standard "
+                "input. A column is a name, or a number from 1.",
             .examples = {"kpca-repro analyze data.csv --best",
                          "kpca-repro analyze data.csv --target strength --holdout 0.2",
                          "kpca-repro analyze data.csv --sigma per-column --ignore batch,operator",
@@ -38,10 +41,10 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .operands = 1,
             .summary = "choose, fit and save a model",
             .description =
-                "Chooses whatever the options leave open, fits the target, and saves a "
-                "self-contained model for predict, transform and denoise. For the most accurate "
-                "predictions, add --best. DATA is a text table, or - for "
-                "standard input. A column is a name, or a number from 1.",
+                "Learns to predict the target from the other columns, and saves the model in one "
+                "file for predict, transform and denoise. It chooses every setting that you do not "
+                "give. For the most accurate predictions, add --best. DATA is a text table, or - "
+                "for standard input. A column is a name, or a number from 1.",
             .examples = {"kpca-repro fit data.csv --model data.model --best",
                          "kpca-repro fit data.csv --model data.model --sigma 2 --components 40",
                          "kpca-repro fit train.csv --model m.model --estimator ridge --test t.csv"},
@@ -54,13 +57,12 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .summary = "print a model's predictions for new rows",
             .description =
                 "Prints CSV with the column prediction: one row for each row of DATA, in order, "
-                "and NA where an input is missing, unless the model imputes. For classes it prints "
-                "the label and, "
-                "for two, a score that is positive for the label that sorts last. Several targets "
-                "get "
-                "prediction_NAME each. Columns are found by name "
-                "if both tables have a header, otherwise by position. If DATA holds the target, "
-                "the error goes to standard error. DATA may be - for standard input.",
+                "and NA where an input is missing, unless the model was fitted with --impute or "
+                "--best. For classes it prints the label and, for two, a score that is positive "
+                "for the label that sorts last. Several targets get prediction_NAME each. Columns "
+                "are found by name if both tables have a header, otherwise by position. If DATA "
+                "holds the target, the error goes to standard error. DATA may be - for standard "
+                "input.",
             .examples = {"kpca-repro predict data.model new.csv > predictions.csv",
                          "kpca-repro predict data.model new.csv --interval 0.9 --keep id",
                          "head -n 100 new.csv | kpca-repro predict data.model -"},
@@ -84,12 +86,10 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .usage = "denoise MODEL DATA [OPTIONS]",
             .operands = 2,
             .summary = "print new rows without their noise",
-            .description =
-                "Prints CSV with the model's inputs, under their names and in their units: for "
-                "each "
-                "row of DATA, the point that best matches its kept components (its pre-image). "
-                "Fewer components smooth more. Columns are found as predict finds them. DATA may "
-                "be - for standard input.",
+            .description = "Prints CSV with the model's inputs, under their names and in their "
+                           "units: for each row of DATA, the point that best matches its kept "
+                           "components (its pre-image). Fewer components smooth more. Columns are "
+                           "found as predict finds them. DATA may be - for standard input.",
             .examples = {"kpca-repro fit data.csv --model pca.model --no-target --components 8",
                          "kpca-repro denoise pca.model data.csv > clean.csv"},
         },
@@ -104,10 +104,9 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
                            "a series, which is predicted from its own past. In a table, the inputs "
                            "are the other numeric columns. The default filter needs no settings. A "
                            "summary goes to standard error. DATA may be - for standard input.",
-            .examples =
-                {"kpca-repro filter series.txt --horizon 10 --out report > predictions.csv",
-                 "tail -f sensor.log | kpca-repro filter - --series --state sensor.state",
-                 "kpca-repro filter series.txt --algorithm knlms --lags 6 --sigma 0.5"},
+            .examples = {"kpca-repro filter series.txt --horizon 10 --out report > predictions.csv",
+                         "tail -f sensor.log | kpca-repro filter - --series --state sensor.state",
+                         "kpca-repro filter series.txt --algorithm knlms --lags 6 --sigma 0.5"},
         },
     [KPCA_PLOT] =
         {
@@ -115,9 +114,8 @@ const kpca_command kpca_commands[KPCA_COMMANDS] = {
             .usage = "plot DIR [OPTIONS]",
             .operands = 1,
             .summary = "draw the figures for the results in a folder",
-            .description =
-                "Draws the figures for the CSVs that the experiment, analyze or filter left in "
-                "DIR, and saves them there as PNG, SVG and PDF. Needs gnuplot.",
+            .description = "Draws the figures for the CSVs that the experiment, analyze or filter "
+                           "left in DIR, and saves them there as PNG, SVG and PDF. Needs gnuplot.",
             .examples = {"kpca-repro plot results", "kpca-repro plot results/data"},
         },
 };

@@ -38,7 +38,7 @@ static void add_rows(kpca_text *text, json_t *summary)
                        kpca_file_name(kpca_json_string_at(summary, "settings.test")).text,
                        kpca_counted(tested, "row").text);
     }
-    if (kpca_has(summary, "settings.group")) {
+    if (kpca_has(summary, "settings.group") && kpca_has(summary, "groups")) {
         kpca_fill_field(text, "Groups", summary,
                         "{groups}, by column {settings.group}; the rows of a group are always left "
                         "out together");

@@ -52,9 +52,9 @@ static void add_row(const kpca_application *self, kpca_text *text, const kpca_re
         const kpca_view entries = kpca_view_cols(values, first, kpca_coded_width(input));
         first += entries.cols;
         kpca_text_append(text, ",", i > 0);
-        if (input->kind == KPCA_COLUMN_CATEGORY) {
+        if (input->kind == KPCA_INPUT_CATEGORY) {
             kpca_add_csv_field(text, input->levels[largest_entry(entries)]);
-        } else if (input->kind == KPCA_COLUMN_DATE) {
+        } else if (input->kind == KPCA_INPUT_DATE) {
             add_date(text, entries.data[0], input->days);
         } else { /* Of all units, only % is needed to read the number back. */
             kpca_add_exact(text, entries.data[0]);

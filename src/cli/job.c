@@ -44,7 +44,7 @@ static kpca_status learn_from_dataset(kpca_job *job, kpca_learner learn,
     if (inputs && target_names && !metadata.failed) {
         for (size_t i = 0; i < coding->input_count; i++) {
             const kpca_coded_column *input = &coding->inputs[i];
-            inputs[i] = (kpca_input){input->name, (kpca_input_kind)input->kind, input->level_count,
+            inputs[i] = (kpca_input){input->name, input->kind, input->level_count,
                                      (const char *const *)input->levels};
         }
         for (size_t t = 0; t < coding->target_count; t++) {

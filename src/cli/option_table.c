@@ -69,18 +69,20 @@ const kpca_option kpca_option_table[] = {
     {KPCA_OPT_IMPUTE, LEARNERS, KPCA_GROUP_TABLE, KPCA_VALUE_NONE, "impute",
      .help = "keep rows with missing inputs, both now and in predict"},
     {KPCA_OPT_NO_STANDARDIZE, LEARNERS, KPCA_GROUP_TABLE, KPCA_VALUE_NONE, "no-standardize",
-     .help = "keep the inputs' units"},
+     .help = "do not scale each input to a standard deviation of 1"},
     {KPCA_OPT_COLOR, ANALYZE, KPCA_GROUP_TABLE, KPCA_VALUE_COLUMN, "color", "COL",
-     .help = "color the scores plot by this column, not an input"},
+     .help = "color the scores plot by this column, which is then not an input"},
     {KPCA_OPT_SIGNAL, ANALYZE, KPCA_GROUP_TABLE, KPCA_VALUE_COLUMN, "signal", "COL",
      .help = "in a simulation, the column of targets without noise"},
 
     {KPCA_OPT_TEST, LEARNERS, KPCA_GROUP_ERROR, KPCA_VALUE_FILE, "test", "FILE",
      .help = "also measure the error on this file's rows"},
     {KPCA_OPT_HOLDOUT, LEARNERS, KPCA_GROUP_ERROR, KPCA_VALUE_FRACTION, "holdout", "FRACTION",
-     .help = "or on this share of the rows, set aside at random"},
+     .help = "set this share of the rows aside, at random, to test on"},
     {KPCA_OPT_FOLDS, LEARNERS, KPCA_GROUP_ERROR, KPCA_VALUE_WHOLE, "folds", "K",
-     .help = "cross-validate the whole fit, with every choice", .least = 2, .most = INT_MAX},
+     .help = "measure the error by repeating the whole fit K times, each time without one K-th of "
+             "the rows",
+     .least = 2, .most = INT_MAX},
     {KPCA_OPT_GROUP, LEARNERS, KPCA_GROUP_ERROR, KPCA_VALUE_COLUMN, "group", "COL",
      .help =
          "rows that share this column's value, such as scans of one sample, are left out together"},
@@ -92,15 +94,16 @@ const kpca_option kpca_option_table[] = {
     {KPCA_OPT_KERNEL, EXPERIMENT, KPCA_GROUP_MODEL, KPCA_VALUE_WORD, "kernel", "NAME",
      .help = "gaussian or linear", .fallback = "gaussian", .words = WORDS("gaussian", "linear")},
     {KPCA_OPT_KERNEL, LEARNERS, KPCA_GROUP_MODEL, KPCA_VALUE_WORD, "kernel", "NAME",
-     .help = "gaussian, linear, polynomial, laplacian, matern32, matern52 or precomputed",
+     .help = "how the likeness of two rows is measured: gaussian, linear, polynomial, laplacian, "
+             "matern32, matern52 or precomputed",
      .fallback = "gaussian",
      .words = WORDS("gaussian", "linear", "polynomial", "laplacian", "matern32", "matern52",
                     "precomputed")},
     {KPCA_OPT_SIGMA, EXPERIMENT, KPCA_GROUP_MODEL, KPCA_VALUE_POSITIVE, "sigma", "S",
      .help = "the Gaussian kernel's width", .fallback = "0.2"},
     {KPCA_OPT_SIGMA, LEARNERS, KPCA_GROUP_MODEL, KPCA_VALUE_POSITIVE, "sigma", "S",
-     .help = "the kernel's width in standardized units; auto; or per-column, which learns one for "
-             "each input",
+     .help = "the kernel's width, the distance over which rows count as alike: a number of "
+             "standard deviations, auto, or per-column to learn one for each input",
      .fallback = "auto", .words = WORDS("auto", "per-column")},
     {KPCA_OPT_GAMMA, SOLVERS, KPCA_GROUP_MODEL, KPCA_VALUE_POSITIVE, "gamma", "G",
      .help = "the Gaussian's width as scikit-learn and LIBSVM spell it: G = 1/(2 S^2)"},
@@ -110,7 +113,8 @@ const kpca_option kpca_option_table[] = {
      .help = "the constant C in the polynomial kernel", .fallback = "1"},
     {KPCA_OPT_COMPONENTS, LEARNERS, KPCA_GROUP_MODEL, KPCA_VALUE_WHOLE, "components", "D",
      .help = "how many components to keep",
-     .fallback = "by leave-one-out; with no target, 95% of the variance",
+     .fallback = "the number with the least leave-one-out error; with no target, enough for 95% of "
+                 "the variance",
      .most = KPCA_LARGEST_WHOLE},
     {KPCA_OPT_UNCENTERED, FIT, KPCA_GROUP_MODEL, KPCA_VALUE_NONE, "uncentered",
      .help = "use uncentered components, with no intercept"},
@@ -166,8 +170,9 @@ const kpca_option kpca_option_table[] = {
      .help = "what krls-t adds to its kernel matrix's diagonal", .fallback = "1e-6"},
 
     {KPCA_OPT_SOLVER, SOLVERS, KPCA_GROUP_SOLVER, KPCA_VALUE_WORD, "solver", "NAME",
-     .help = "auto, dsyevd, tridiagonal or low-rank", .fallback = "auto",
-     .words = WORDS("auto", "dsyevd", "tridiagonal", "low-rank")},
+     .help = "how the components are computed: auto; dsyevd or tridiagonal, which are exact; or "
+             "low-rank, for many rows",
+     .fallback = "auto", .words = WORDS("auto", "dsyevd", "tridiagonal", "low-rank")},
     {KPCA_OPT_RANK, SOLVERS, KPCA_GROUP_SOLVER, KPCA_VALUE_WHOLE, "rank", "R",
      .help = "the most components that the low-rank solver may compute", .least = 1,
      .most = KPCA_LARGEST_WHOLE},
@@ -177,7 +182,7 @@ const kpca_option kpca_option_table[] = {
      .help = "random seed", .fallback = "1", .most = KPCA_LARGEST_WHOLE},
 
     {KPCA_OPT_DELIMITER, READERS, KPCA_GROUP_READER, KPCA_VALUE_CHARACTER, "delimiter", "CHAR",
-     .help = "between fields: one character, or comma, semicolon, tab, pipe or space",
+     .help = "what separates the fields: one character, or comma, semicolon, tab, pipe or space",
      .fallback = "guessed", .words = WORDS("comma", "semicolon", "tab", "pipe", "space")},
     {KPCA_OPT_DECIMAL, READERS, KPCA_GROUP_READER, KPCA_VALUE_WORD, "decimal", "MARK",
      .help = "decimal point (.) or comma (,)", .fallback = "guessed",
@@ -200,7 +205,8 @@ const kpca_option kpca_option_table[] = {
      .help = "the samples are the columns, as spectrometers save them"},
 
     {KPCA_OPT_INTERVAL, PREDICT, KPCA_GROUP_OUTPUT, KPCA_VALUE_FRACTION, "interval", "LEVEL",
-     .help = "add lower and upper, which hold this share of the true values, such as 0.9"},
+     .help = "add the columns lower and upper, between which this share of the true values should "
+             "lie, such as 0.9"},
     {KPCA_OPT_PROBABILITIES, PREDICT, KPCA_GROUP_OUTPUT, KPCA_VALUE_NONE, "probabilities",
      .help = "add each class's probability"},
     {KPCA_OPT_NOVELTY, PREDICT | TRANSFORM, KPCA_GROUP_OUTPUT, KPCA_VALUE_NONE, "novelty",

@@ -263,8 +263,8 @@ void kpca_reader_add_notes(const kpca_reader *reader, kpca_notes *notes)
                "passed over titles, units or comments", &layout->skipped);
     note_lines(reader, notes, if_doubtful, "totals_row", "left out the totals", &reader->totals);
     note_lines(reader, notes, KPCA_NOTE, "possible_totals",
-               "remove any row that only sums up others; one labelled like Total or Mean was read "
-               "as data",
+               "read a row with a label such as Total or Mean as data (remove it if it only sums "
+               "up the others)",
                &reader->kept_totals);
     if (reader->input.assumed_encoding) {
         kpca_notes_add(notes, KPCA_NOTE, "assumed_encoding",

@@ -3,7 +3,7 @@
 #define KPCA_CSV_UNICODE_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 static inline bool kpca_is_digit(char c)
 {
@@ -33,11 +33,7 @@ static inline size_t kpca_prefix(const char *text, const char *prefix)
 /* How many digits the text starts with. */
 static inline size_t kpca_digit_run(const char *text)
 {
-    size_t length = 0;
-    while (kpca_is_digit(text[length])) {
-        length++;
-    }
-    return length;
+    return strspn(text, "0123456789");
 }
 
 /* How many leading bytes are whole, valid characters. */

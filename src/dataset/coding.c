@@ -28,7 +28,7 @@ static void write_column(kpca_json object, const kpca_coded_column *column)
     kpca_json_string(object, "name", column->name);
     kpca_json_count(object, "position", column->position);
     kpca_json_string(object, "kind", kpca_column_kind_names[column->kind]);
-    if (column->kind == KPCA_COLUMN_CATEGORY) {
+    if (column->kind == KPCA_INPUT_CATEGORY) {
         const kpca_json levels = kpca_json_array(object, "levels");
         for (size_t k = 0; k < column->level_count; k++) {
             kpca_json_string(levels, NULL, column->levels[k]);
@@ -99,12 +99,12 @@ static void read_column(const char **wrong, kpca_coding *coding, size_t i, json_
     column->unit = read_string(coding, json_object_get(object, "unit"));
     column->position = read_count(object, "position", i);
     require(wrong, column->position < coding->file_columns, "position");
-    column->kind = (kpca_column_kind)read_choice(wrong, object, "kind", kpca_column_kind_names);
+    column->kind = (kpca_input_kind)read_choice(wrong, object, "kind", kpca_column_kind_names);
     const json_t *has_days = json_object_get(object, "has_days");
     if (json_is_boolean(has_days)) {
         column->days = json_is_true(has_days) ? KPCA_DAYS_GIVEN : KPCA_DAYS_ABSENT;
     }
-    if (column->kind == KPCA_COLUMN_CATEGORY) {
+    if (column->kind == KPCA_INPUT_CATEGORY) {
         const json_t *levels = json_object_get(object, "levels");
         const bool is_target = i >= coding->input_count;
         column->level_count = json_array_size(levels);

@@ -7,22 +7,16 @@
 #include "csv/dialect.h"
 
 typedef enum {
-    KPCA_COLUMN_NUMBER = KPCA_INPUT_NUMBER,
-    KPCA_COLUMN_DATE = KPCA_INPUT_DATE,        /* Or a time of day; in seconds since 1970. */
-    KPCA_COLUMN_CATEGORY = KPCA_INPUT_CATEGORY /* A 0/1 column per level, or a class number. */
-} kpca_column_kind;
-
-typedef enum {
     KPCA_DAYS_UNKNOWN,
     KPCA_DAYS_GIVEN,
     KPCA_DAYS_ABSENT /* Times of day alone. */
 } kpca_days;
 
 typedef struct {
-    char *name;      /* Valid UTF-8, never NULL: made up where the file has no header. */
-    size_t position; /* In the training file, from 0. */
-    kpca_column_kind kind;
-    char **levels; /* Of a category, sorted, as the user spelled them. */
+    char *name;           /* Valid UTF-8, never NULL: made up where the file has no header. */
+    size_t position;      /* In the training file, from 0. */
+    kpca_input_kind kind; /* Dates, and times of day, are seconds since 1970. */
+    char **levels;        /* Of a category, sorted, as the user spelled them. */
     size_t level_count;
     char *unit;     /* What stood beside each number, such as "$" or "kg"; else NULL. */
     kpca_days days; /* Of dates. */
@@ -48,13 +42,13 @@ typedef struct {
 
 static inline bool kpca_coding_classifies(const kpca_coding *coding)
 {
-    return coding->target_count == 1 && coding->targets[0].kind == KPCA_COLUMN_CATEGORY;
+    return coding->target_count == 1 && coding->targets[0].kind == KPCA_INPUT_CATEGORY;
 }
 
 /* The columns that an input has in the numeric matrix. */
 static inline size_t kpca_coded_width(const kpca_coded_column *column)
 {
-    return column->kind == KPCA_COLUMN_CATEGORY ? column->level_count : 1;
+    return column->kind == KPCA_INPUT_CATEGORY ? column->level_count : 1;
 }
 
 size_t kpca_coding_width(const kpca_coding *coding);

@@ -35,7 +35,7 @@ static kpca_status type_outputs(kpca_selection *s, kpca_error *err)
             status = kpca_type_column(s, j, &column->coded, err);
         }
         if (status == KPCA_OK && column->role == KPCA_ROLE_SIGNAL &&
-            column->coded.kind == KPCA_COLUMN_CATEGORY) {
+            column->coded.kind == KPCA_INPUT_CATEGORY) {
             return kpca_fail(err, KPCA_ERR_INPUT,
                              "--signal needs numbers, but column %s of %s holds words",
                              kpca_quoted(column->coded.name).text, s->table->reader->name);
@@ -49,7 +49,7 @@ static kpca_status collect_input_levels(kpca_selection *s, kpca_error *err)
     kpca_status status = KPCA_OK;
     for (size_t j = 0; status == KPCA_OK && j < s->table->width; j++) {
         kpca_selected_column *column = &s->columns[j];
-        if (column->role == KPCA_ROLE_INPUT && column->coded.kind == KPCA_COLUMN_CATEGORY) {
+        if (column->role == KPCA_ROLE_INPUT && column->coded.kind == KPCA_INPUT_CATEGORY) {
             status = kpca_collect_levels(s, &column->coded, false, err);
         }
     }
@@ -79,7 +79,7 @@ static kpca_status type_color(kpca_selection *s, kpca_error *err)
     kpca_coded_column *color = &s->dataset->color;
     const kpca_status status =
         s->color.count > 0 ? kpca_type_column(s, s->color.items[0], color, err) : KPCA_OK;
-    return status == KPCA_OK && color->kind == KPCA_COLUMN_CATEGORY
+    return status == KPCA_OK && color->kind == KPCA_INPUT_CATEGORY
                ? kpca_collect_levels(s, color, true, err)
                : status;
 }

@@ -112,7 +112,7 @@ static kpca_status interpret(kpca_encoder *encoder, size_t i, size_t position,
 {
     const kpca_coded_column *coded = &encoder->coding->inputs[i];
     kpca_sheet *table = encoder->table;
-    const bool category = coded->kind == KPCA_COLUMN_CATEGORY;
+    const bool category = coded->kind == KPCA_INPUT_CATEGORY;
     const kpca_status status = category
                                    ? find_levels(table, position, coded, &encoder->levels[i], err)
                                    : kpca_read_numbers(table, position, coded, "", err);
@@ -183,7 +183,7 @@ kpca_status kpca_encode(kpca_encoder *encoder, const kpca_list *list, bool last_
         if (status == KPCA_OK && i >= coding->input_count) {
             kpca_copy_values(kpca_column(&rows->y, i - coding->input_count), column, list);
         } else if (status == KPCA_OK && column) {
-            if (coded->kind == KPCA_COLUMN_CATEGORY) {
+            if (coded->kind == KPCA_INPUT_CATEGORY) {
                 copy_one_hot(kpca_column(&rows->x, j), column, list, coded->level_count);
             } else {
                 kpca_copy_values(kpca_column(&rows->x, j), column, list);

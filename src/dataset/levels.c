@@ -136,11 +136,11 @@ kpca_status kpca_collect_levels(kpca_selection *s, kpca_coded_column *coded, boo
         kpca_field field;
         kpca_read_field(&field, best[k].text, &notation);
         best[k].is_class = true;
-        best[k].number = coded->kind == KPCA_COLUMN_CATEGORY ? 0 : field.value;
+        best[k].number = coded->kind == KPCA_INPUT_CATEGORY ? 0 : field.value;
     }
     qsort(best, count, sizeof *best, compare_levels);
     kpca_arena *strings = &s->coding->arena;
-    coded->kind = KPCA_COLUMN_CATEGORY;
+    coded->kind = KPCA_INPUT_CATEGORY;
     coded->levels = kpca_arena_alloc(strings, count, sizeof *coded->levels);
     for (size_t k = 0; coded->levels && k < count; k++) {
         coded->levels[k] = kpca_arena_string(strings, best[k].text);

@@ -25,7 +25,8 @@ static kpca_status match_by_name(size_t *sources, const kpca_coding *coding,
         return KPCA_OK;
     }
     return kpca_fail(err, KPCA_ERR_INPUT,
-                     "%s lacks the input column%s %s; add or rename, as its columns are %s%s",
+                     "%s lacks the input column%s %s; add or rename columns to match the model. "
+                     "The file has %s%s",
                      table->reader->name, missing.count > 1 ? "s" : "", missing.text,
                      kpca_names_list(names).text,
                      missing.count == coding->input_count
@@ -50,12 +51,13 @@ static kpca_status refuse_width(const kpca_coding *coding, const char *file, siz
     for (size_t i = 0; i < coding->input_count; i++) {
         kpca_listing_add(&inputs, "%s", kpca_quoted(coding->inputs[i].name).text);
     }
-    return kpca_fail(err, KPCA_ERR_INPUT,
-                     "%s has %s, but without names on both sides it needs the training file's %zu, "
-                     "or %zu without the target, or the inputs alone (%s); check --header, "
-                     "--delimiter and --transpose",
-                     file, kpca_counted(width, "column").text, coding->file_columns,
-                     coding->file_columns - coding->target_count, inputs.text);
+    return kpca_fail(
+        err, KPCA_ERR_INPUT,
+        "%s has %s. Unless both files have a header, it needs the training file's %zu, "
+        "or %zu without the target, or the inputs alone (%s); check --header, "
+        "--delimiter and --transpose",
+        file, kpca_counted(width, "column").text, coding->file_columns,
+        coding->file_columns - coding->target_count, inputs.text);
 }
 
 static kpca_status match_by_position(size_t *sources, const kpca_coding *coding,

@@ -62,10 +62,10 @@ static void note_recoded(const kpca_selection *s)
             continue;
         }
         const kpca_phrase name = kpca_quoted(coded->name);
-        if (coded->kind == KPCA_COLUMN_CATEGORY) {
+        if (coded->kind == KPCA_INPUT_CATEGORY) {
             kpca_listing_add(&categories, "%s (%s)", name.text,
                              kpca_counted(coded->level_count, "level").text);
-        } else if (coded->kind == KPCA_COLUMN_DATE) {
+        } else if (coded->kind == KPCA_INPUT_DATE) {
             kpca_listing_add(&dates, "%s", name.text);
         } else {
             find_codes(s, j, &codes, &example);

@@ -7,7 +7,7 @@
 static kpca_field_kind expected_kind(const kpca_coded_column *coded)
 {
     const kpca_field_kind number = coded->unit ? KPCA_FIELD_QUANTITY : KPCA_FIELD_NUMBER;
-    return coded->kind == KPCA_COLUMN_DATE ? KPCA_FIELD_DATE : number;
+    return coded->kind == KPCA_INPUT_DATE ? KPCA_FIELD_DATE : number;
 }
 
 /* In new rows a bare number passes for one with the training unit, but 0.5 might be 50%. */
@@ -64,9 +64,11 @@ static kpca_status refuse(const kpca_sheet *table, size_t position, size_t row,
     (void)snprintf(stray, sizeof stray,
                    "is not a %s%s%s like the rest of the column; correct it or, if it means that "
                    "there is no value, name it in --missing%s%s",
-                   coded->kind == KPCA_COLUMN_DATE ? "date" : "number", coded->unit ? " in " : "",
+                   coded->kind == KPCA_INPUT_DATE ? "date" : "number", coded->unit ? " in " : "",
                    coded->unit ? kpca_quoted(coded->unit).text : "", remedy,
-                   row == 0 && *remedy ? "; if this is no data row, see --header and --skip" : "");
+                   row < 3 && *remedy
+                       ? "; if this line holds names, see --header, --skip and --transpose"
+                       : "");
     return kpca_fail(err, KPCA_ERR_INPUT, "%s, line %zu, column %zu (%s): %s %s",
                      table->reader->name, table->lines[row], position + 1,
                      kpca_quoted(coded->name).text, kpca_quoted(text).text,

@@ -25,7 +25,7 @@ static kpca_status find_matrix(kpca_selection *s, kpca_list *matrix, kpca_error 
     const kpca_status status =
         one_more && !unnamed ? kpca_type_column(s, first, coded, err) : KPCA_OK;
     if (status == KPCA_OK && one_more &&
-        (unnamed || coded->kind == KPCA_COLUMN_CATEGORY || kpca_counts_up(s, first))) {
+        (unnamed || coded->kind == KPCA_INPUT_CATEGORY || kpca_counts_up(s, first))) {
         s->columns[first].role = KPCA_ROLE_ROW_NUMBERS;
         memmove(matrix->items, matrix->items + 1, --matrix->count * sizeof *matrix->items);
     }
@@ -46,7 +46,7 @@ static kpca_status type_matrix(kpca_selection *s, const kpca_list *matrix, kpca_
         kpca_selected_column *column = &s->columns[matrix->items[k]];
         status = kpca_type_column(s, matrix->items[k], &column->coded, err);
         column->role = KPCA_ROLE_IGNORED; /* Until its row is known to train. */
-        if (status == KPCA_OK && column->coded.kind != KPCA_COLUMN_NUMBER) {
+        if (status == KPCA_OK && column->coded.kind != KPCA_INPUT_NUMBER) {
             return kpca_fail(err, KPCA_ERR_INPUT,
                              "%s: column %s of the kernel matrix holds no numbers; leave it out "
                              "with --ignore",

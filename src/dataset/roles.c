@@ -52,7 +52,7 @@ static kpca_status choose_default_targets(kpca_selection *s, kpca_error *err)
     }
     if (s->targets.count == 0 && last == KPCA_NOT_FOUND) {
         return kpca_fail(err, KPCA_ERR_INPUT,
-                         "%s: no column is left that could be the target; name one with --target",
+                         "%s: no column is left to be the target; name one with --target",
                          s->table->reader->name);
     }
     if (s->targets.count == 0) {
@@ -188,11 +188,11 @@ kpca_status kpca_type_column(kpca_selection *s, size_t position, kpca_coded_colu
         return kpca_out_of_memory(err);
     }
     if (kind == KPCA_FIELD_WORD) {
-        coded->kind = KPCA_COLUMN_CATEGORY;
+        coded->kind = KPCA_INPUT_CATEGORY;
         return kpca_number_levels(table, position, KPCA_SIMILAR, err);
     }
     if (kind == KPCA_FIELD_DATE) {
-        coded->kind = KPCA_COLUMN_DATE;
+        coded->kind = KPCA_INPUT_DATE;
         coded->days = table->columns[position].times_of_day ? KPCA_DAYS_ABSENT : KPCA_DAYS_GIVEN;
     }
     const char *remedy = "; --categorical reads the column as categories";
@@ -211,8 +211,8 @@ static void add_column(kpca_selection *s, kpca_coded_column *place, size_t posit
     const kpca_sheet_column *column = &s->table->columns[position];
     kpca_coding *coding = s->coding;
     *place = s->columns[position].coded;
-    if (!coding->decimal && (place->kind == KPCA_COLUMN_NUMBER ||
-                             column->counts[KPCA_FIELD_NUMBER] == s->table->rows)) {
+    if (!coding->decimal &&
+        (place->kind == KPCA_INPUT_NUMBER || column->counts[KPCA_FIELD_NUMBER] == s->table->rows)) {
         coding->decimal = column->notation.decimal;
     }
     if (!coding->dates && place->days) {

@@ -25,7 +25,7 @@ bool kpca_expect_rows_like(kpca_expectation *expected, const kpca_coding *coding
     for (size_t i = 0; added && i < coding->input_count + coding->target_count; i++) {
         const kpca_coded_column *column = &coding->inputs[i];
         if (i < coding->input_count) {
-            expected->has_numbers |= column->kind != KPCA_COLUMN_CATEGORY;
+            expected->has_numbers |= column->kind != KPCA_INPUT_CATEGORY;
             added = !coding->has_header || kpca_names_add(&expected->names, column->name);
         }
         for (size_t k = 0; added && k < column->level_count; k++) {
@@ -59,7 +59,7 @@ static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialec
         if (sources[i] != KPCA_NOT_FOUND) {
             kpca_sheet_column *column = &s->table.columns[sources[i]];
             column->skipped = false;
-            column->as_text = coding->inputs[i].kind == KPCA_COLUMN_CATEGORY;
+            column->as_text = coding->inputs[i].kind == KPCA_INPUT_CATEGORY;
         }
     }
     return status;

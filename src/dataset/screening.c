@@ -10,7 +10,7 @@ enum {
 kpca_spread kpca_measure_spread(const kpca_selection *s, size_t position)
 {
     const kpca_sheet_column *column = &s->table->columns[position];
-    const bool category = s->columns[position].coded.kind == KPCA_COLUMN_CATEGORY;
+    const bool category = s->columns[position].coded.kind == KPCA_INPUT_CATEGORY;
     size_t *cells_of_level = kpca_counters(s, column->texts.count);
     kpca_spread found = {.low = INFINITY, .high = -INFINITY, .whole = true};
     for (size_t k = 0; k < s->train.count; k++) {
@@ -26,7 +26,7 @@ kpca_spread kpca_measure_spread(const kpca_selection *s, size_t position)
     }
 
     /* A sum of shares misses 1 by a few units in the last place. Integers and dates are exact. */
-    const bool exact = found.whole || s->columns[position].coded.kind == KPCA_COLUMN_DATE;
+    const bool exact = found.whole || s->columns[position].coded.kind == KPCA_INPUT_DATE;
     found.constant = found.high - found.low <= (exact ? 0 : 1e-14 * fabs(found.high));
     return found;
 }
@@ -43,7 +43,7 @@ bool kpca_counts_up(const kpca_selection *s, size_t position)
 {
     const kpca_sheet_column *column = &s->table->columns[position];
     const double first = floor(kpca_value_at(column, 0));
-    bool counts = s->columns[position].coded.kind == KPCA_COLUMN_NUMBER;
+    bool counts = s->columns[position].coded.kind == KPCA_INPUT_NUMBER;
     for (size_t i = 0; counts && i < s->table->rows; i++) {
         counts = kpca_value_at(column, i) == first + (double)i;
     }
@@ -108,7 +108,7 @@ static void screen_row_numbers(kpca_selection *s)
     kpca_listing suspects = {0};
     for (size_t j = 0; !s->options->columns && j < s->table->width && inputs > 1; j++) {
         kpca_selected_column *column = &s->columns[j];
-        if (column->role != KPCA_ROLE_INPUT || column->coded.kind != KPCA_COLUMN_NUMBER) {
+        if (column->role != KPCA_ROLE_INPUT || column->coded.kind != KPCA_INPUT_NUMBER) {
             continue;
         }
         const bool named = has_index_name(s->table->layout, j), counts = kpca_counts_up(s, j);
@@ -145,7 +145,7 @@ static kpca_status refuse_without_inputs(const kpca_selection *s, kpca_error *er
                          file);
     }
     if (s->table->width == 1 && s->targets.count == 1 &&
-        s->columns[0].coded.kind == KPCA_COLUMN_NUMBER) {
+        s->columns[0].coded.kind == KPCA_INPUT_NUMBER) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s has only one column, which looks like a series; 'kpca-repro filter' "
                          "predicts each value from those before it",

@@ -32,7 +32,7 @@ static kpca_status make_classes(kpca_selection *s, size_t position, kpca_error *
 {
     kpca_coded_column *coded = &s->columns[position].coded;
     const kpca_sheet_column *column = &s->table->columns[position];
-    kpca_status status = coded->kind == KPCA_COLUMN_CATEGORY
+    kpca_status status = coded->kind == KPCA_INPUT_CATEGORY
                              ? KPCA_OK
                              : kpca_number_levels(s->table, position, KPCA_LOOSE, err);
     if (status == KPCA_OK) {
@@ -70,12 +70,14 @@ static kpca_status check_target(kpca_selection *s, size_t position, kpca_error *
 {
     const kpca_task_choice task = s->options->task;
     const kpca_selected_column *column = &s->columns[position];
-    const bool words = column->coded.kind == KPCA_COLUMN_CATEGORY, alone = s->targets.count == 1;
+    const bool words = column->coded.kind == KPCA_INPUT_CATEGORY, alone = s->targets.count == 1;
     const kpca_spread spread = kpca_measure_spread(s, position);
     if (words && (task == KPCA_TASK_REGRESS || !alone)) {
         return refuse(s, position,
-                      "holds words, but --task regress, --log-target and --targets need numbers; "
-                      "choose another column with --target",
+                      alone ? "holds words, but --task regress and --log-target need numbers; "
+                              "leave that option out, or choose another column with --target"
+                            : "holds words, but several targets must all be numbers; leave it out "
+                              "of --targets, and give it a model of its own with --target",
                       err);
     }
     if (spread.constant) {
@@ -102,7 +104,7 @@ static kpca_status check_target(kpca_selection *s, size_t position, kpca_error *
         (layout->format && layout->columns[position].kind == KPCA_FIELD_WORD)) {
         return make_classes(s, position, err);
     }
-    if (spread.whole && column->coded.kind == KPCA_COLUMN_NUMBER && values <= FEW_VALUES &&
+    if (spread.whole && column->coded.kind == KPCA_INPUT_NUMBER && values <= FEW_VALUES &&
         2 * values <= s->train.count) {
         kpca_notes_add(s->notes, KPCA_NOTE, "looks_like_classes",
                        "the target %s has only %zu different whole numbers, and is fitted as a "

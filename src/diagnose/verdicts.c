@@ -37,10 +37,11 @@ void kpca_judge_solver(const kpca_spectrum *spectrum, kpca_solver_options asked,
                        spectrum->count, spectrum->missing_trace);
     }
     if (spectrum->missed_rows > 0) {
-        kpca_notes_add(notes, KPCA_WARNING, "rows_missed",
-                       "%zu of %zu rows are unlike every pivot row, so the low-rank components "
-                       "hardly see them; raise `rank` or widen the kernel",
-                       spectrum->missed_rows, spectrum->x.rows);
+        kpca_notes_add(
+            notes, KPCA_WARNING, "rows_missed",
+            "the low-rank approximation describes %zu of the %zu rows poorly, since they are "
+            "unlike the rows that it was built on; raise `rank` or widen the kernel",
+            spectrum->missed_rows, spectrum->x.rows);
     }
     if (spectrum->route == KPCA_ROUTE_SVD && asked.solver != KPCA_SOLVER_AUTO) {
         kpca_notes_add(notes, KPCA_NOTE, "solver_not_used",
@@ -67,11 +68,11 @@ static void judge_width(const kpca_study *study, kpca_notes *notes)
     const double sigma = candidate->kernel.sigma;
     const double median = candidate->median_distance;
     if (study->neighbours < KPCA_FEWEST_NEIGHBOURS) {
-        kpca_notes_add(notes, KPCA_WARNING, "width_too_small",
-                       "the width %.3g is too small: most rows see no neighbour, so the kernel "
-                       "matrix is nearly the identity; try a `sigma` nearer the median distance, "
-                       "%.3g",
-                       sigma, median);
+        kpca_notes_add(
+            notes, KPCA_WARNING, "width_too_small",
+            "the width %.3g is too small: the kernel finds most rows unlike all others, so they "
+            "cannot inform each other; try a `sigma` nearer the median distance between rows, %.3g",
+            sigma, median);
     }
     /* Past the rank there is only rounding error. A width that the scan chose lost nothing by it.
      */
@@ -167,14 +168,14 @@ static void judge_cap(const kpca_judge *judge, size_t d)
     if (dimension->error_past_cap < error - clear_gain ||
         (d == cap && isnan(dimension->error_past_cap))) {
         kpca_note_on_target(judge, KPCA_WARNING, "components_at_cap",
-                            "the search stops at its cap of n/2 = %zu components and the signal "
-                            "goes on past it, so d = %zu is too low and the noise too high; try "
-                            "more rows, `per_column` or ridge",
+                            "at most %zu components, half the number of rows, are tried, and more "
+                            "would fit clearly better. So the %zu chosen are too few, and the "
+                            "noise is overstated; try more rows, `per_column` or `estimator=ridge`",
                             cap, d);
     } else if (d == cap) {
         kpca_note_on_target(judge, KPCA_NOTE, "cap_reached",
-                            "d = %zu is the search's cap of n/2, but more components would not do "
-                            "clearly better",
+                            "%zu components, half the number of rows, are the most that are tried; "
+                            "but more would not fit clearly better",
                             d);
     }
 }
@@ -217,9 +218,9 @@ static void judge_dimension(const kpca_judge *judge)
     const size_t other = dimension->two_component;
     if (other > 0 && (2 * other < dimension->low || other > 2 * dimension->high)) {
         kpca_note_on_target(judge, KPCA_NOTE, "estimators_disagree",
-                            "the estimators disagree (d = %zu by leave-one-out, %zu by the "
-                            "two-component model): the signal fades slowly, with no sharp end; for "
-                            "prediction trust leave-one-out",
+                            "two estimates of how many components matter disagree (%zu by "
+                            "leave-one-out, %zu by the two-component model), because the signal "
+                            "fades slowly; for prediction, trust leave-one-out",
                             d, other);
     }
 }

@@ -94,10 +94,9 @@ static const kpca_figure_output FIGURES[] = {
     {"curve", "fitted_curve.csv", "The fitted curve", .caption_for = kpca_curve_caption},
     {"fitted", "fitted.csv", "Predicted against observed", .caption_for = kpca_fitted_caption},
     {"residuals", "left_out.csv", "What the model misses",
-     "Each row's error when it was left out, over its prediction. A level band is as it should be. "
-     "A funnel means that larger values are noisier, and <code>--log-target</code> may help; a "
-     "bend "
-     "means that the fit misses a trend. The grey bars are the 90% intervals.",
+     "Each row's error when it was left out, against its prediction. A good fit gives an even, "
+     "level band. A funnel means that larger values are noisier, and <code>--log-target</code> may "
+     "help; a bend means that the fit misses a trend. The grey bars are the 90% intervals.",
      .unless = "confusion.csv"},
     {"importance", "importance.csv", "Which inputs matter", .caption_for = kpca_importance_caption},
     {"effects", "effects.csv", "How the leading inputs act", .unless = "fitted_curve.csv",
@@ -105,28 +104,23 @@ static const kpca_figure_output FIGURES[] = {
     {"contributions", "contributions.csv", "Which components carry the target",
      .caption_for = kpca_contributions_caption},
     {"errors", "errors.csv", "Error against the number of components",
-     .caption = "The training error only falls as components are added. The leave-one-out error "
-                "turns upward "
-                "once they add more noise than signal. The circle marks the chosen <i>d</i>."},
+     .caption =
+         "The training error only falls as components are added. The leave-one-out error turns "
+         "upward once they add more noise than signal. The circle marks the chosen <i>d</i>."},
     {"scores", "component_scores.csv", "The first two components",
      .caption_for = kpca_scores_caption},
     {"variance", "explained_variance.csv", "How much the components hold",
      .caption = "The share of the variation between rows, as the kernel sees it, that the leading "
-                "components "
-                "hold together. A curve that rises steeply means that a few components describe "
-                "the data."},
+                "components hold together. A curve that rises steeply means that a few components "
+                "describe the data."},
     {"spectrum", "spectrum.csv", "The spectra",
      .caption = "An eigenvalue is how much of the inputs' variation a component holds, as the "
-                "kernel sees it. "
-                "A fast decay means that few components describe the inputs. Centering changes "
-                "little beyond "
-                "the first few."},
+                "kernel sees it. A fast decay means that few components describe the inputs. "
+                "Centering changes little beyond the first few."},
     {"width_map", "width_map.csv", "Choosing the width and the components",
-     .caption =
-         "The centered leave-one-out error for each width tried and each <i>d</i>; brighter is "
-         "better. "
-         "A broad bright region means that the choice is not delicate. Blank cells could not be "
-         "computed, or are past the search's end."},
+     .caption = "The centered leave-one-out error for each width tried and each <i>d</i>; brighter "
+                "is better. A broad bright region means that the choice is not delicate. Blank "
+                "cells could not be computed, or are past the search's end."},
     {0},
 };
 

@@ -51,7 +51,8 @@ const char *kpca_contributions_caption(json_t *summary)
     if (kpca_is_best(summary) && kpca_target_count(summary) == 1) {
         return "Each point is one component's contribution, under the plain Gaussian kernel and "
                "under the learned one. Signal stands above the noise floor, left of the vertical "
-               "line at <i>d</i>. The better a kernel suits the data, the lower that floor.";
+               "line at <i>d</i>. A kernel that suits the data needs few components to reach a low "
+               "floor.";
     }
     return "Each point is one component's contribution. Signal stands above the noise floor on the "
            "left; the rest scatters at and below the floor. The vertical line is the chosen "

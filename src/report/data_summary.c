@@ -62,7 +62,7 @@ static void add_column(kpca_json object, const kpca_coded_column *column)
     if (column->unit) {
         kpca_json_string(object, "unit", column->unit);
     }
-    if (column->kind == KPCA_COLUMN_CATEGORY) {
+    if (column->kind == KPCA_INPUT_CATEGORY) {
         const kpca_json levels = kpca_json_array(object, "levels");
         for (size_t i = 0; i < column->level_count; i++) {
             kpca_json_string(levels, NULL, column->levels[i]);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 const kpca_figure_format kpca_figure_formats[KPCA_FORMATS] = {
-    {"png", "\006bKGD", "IEND\xAE\x42\x60\x82"},
-    {"svg", "Produced by GNUPLOT", "</svg>"},
-    {"pdf", "\n%\xB5\xED\xAE\xFB\n", "%%EOF"},
+    [KPCA_PNG] = {"png", "\006bKGD", "IEND\xAE\x42\x60\x82"},
+    [KPCA_SVG] = {"svg", "Produced by GNUPLOT", "</svg>"},
+    [KPCA_PDF] = {"pdf", "\n%\xB5\xED\xAE\xFB\n", "%%EOF"},
 };
 
 static size_t position_of(const kpca_file_list *list, const char *name)

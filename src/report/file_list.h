@@ -6,8 +6,14 @@
 
 enum {
     KPCA_NAME_SIZE = 48,
-    KPCA_MOST_FILES = 160, /* tests/report/test_manifest.c checks that both suffice. */
-    KPCA_FORMATS = 3
+    KPCA_MOST_FILES = 160 /* tests/report/test_manifest.c checks that both suffice. */
+};
+
+enum {
+    KPCA_PNG,
+    KPCA_SVG,
+    KPCA_PDF,
+    KPCA_FORMATS
 };
 
 typedef struct {
@@ -32,7 +38,7 @@ typedef struct {
     const char *ending; /* What a whole file ends in, but for newlines. */
 } kpca_figure_format;
 
-extern const kpca_figure_format kpca_figure_formats[KPCA_FORMATS]; /* PNG comes first. */
+extern const kpca_figure_format kpca_figure_formats[KPCA_FORMATS];
 
 kpca_listed_file kpca_figure_file(const char *figure, const kpca_figure_format *format);
 

@@ -91,15 +91,15 @@ static const char *view_sentence(json_t *best)
     return "";
 }
 
-/* The smooth term has a weight of 1. */
 void kpca_add_best_choices(kpca_text *text, kpca_markup markup, json_t *summary)
 {
     json_t *best = kpca_json_at(kpca_target_figures(summary, 0), "best");
     const double rough = kpca_json_number_at(best, "rough_weight");
-    kpca_text_add(text, "It learned how much each input counts, and how much to follow local "
-                        "detail beside the smooth trend: ");
-    kpca_text_add(text, rough < 0.01 ? "hardly at all" : (rough < 0.3 ? "a little" : "a lot"));
-    kpca_text_printf(text, " (weight %.2g).", rough);
+    const char *detail = rough < 0.3 ? "a little" : "much";
+    kpca_text_printf(text,
+                     "It learned how much each input counts. The fit is a smooth trend plus %s "
+                     "local detail (weight %.2g against the trend's 1).",
+                     rough < 0.01 ? "almost no" : detail, rough);
     kpca_text_add(text, view_sentence(best));
     if (json_is_true(kpca_json_at(best, "log_target"))) {
         kpca_text_add(text, " It fits the target's logarithm.");

@@ -6,8 +6,8 @@
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" "
-    "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n";
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+    "style-src 'unsafe-inline'\">\n";
 
 static const char STYLE[] =
     "<style>\n"
@@ -37,8 +37,7 @@ static const char STYLE[] =
     ".scroll { overflow-x: auto }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: .3rem .4rem .3rem 1.2rem; text-align: right; border-bottom: 1px solid "
-    "#e6eaf0 "
-    "}\n"
+    "#e6eaf0 }\n"
     "th:first-child { text-align: left; padding-left: 0; min-width: 7rem; overflow-wrap: anywhere "
     "}\n"
     "tbody th { font-weight: normal }\n"
@@ -46,7 +45,7 @@ static const char STYLE[] =
     ".right { background: #dcebf8 }\n"
     ".wrong { background: #fff3ea; color: #9a3412 }\n"
     ".none { color: #8a94a1 }\n"
-    ".bar { width: min(16rem, 25vw) }\n"
+    ".bar { width: min(12rem, 25vw) }\n"
     ".bar div { height: .8rem; min-width: 1px; background: #005a9c }\n"
     "dt { font-weight: 600; margin-top: .6rem }\n"
     "dd { margin: 0 }\n"
@@ -57,11 +56,10 @@ static const char STYLE[] =
     "code { white-space: nowrap }\n"
     "</style>\n</head>\n<body>\n";
 
-static const char SAVING[] =
-    "<h2>Save this model</h2>\n"
-    "<p>This command saves it. Then <code>kpca-repro predict</code> applies it to new rows, and "
-    "<code>--interval 0.9</code> adds an interval to each predicted "
-    "number.</p>\n<pre>{fit_command}</pre>\n";
+static const char SAVING[] = "<h2>Save this model</h2>\n"
+                             "<p>This command saves it. Then <code>kpca-repro predict</code> "
+                             "applies it to new rows, and <code>--interval 0.9</code> adds an "
+                             "interval to each predicted number.</p>\n<pre>{fit_command}</pre>\n";
 
 static const char SAVING_WITHOUT_TARGET[] =
     "<h2>Save these components</h2>\n"
@@ -84,18 +82,14 @@ static const char TERMS_OF_FITS[] =
     "<dt>Contribution and relevant dimension</dt><dd>A component's contribution is how much of the "
     "target lies along it. Signal gathers in the leading components, while noise spreads evenly "
     "over all. The relevant dimension <i>d</i> is where the signal ends, and the plain fit is "
-    "least "
-    "squares on the first <i>d</i> components.</dd>\n"
+    "least squares on the first <i>d</i> components.</dd>\n"
     "<dt>Noise sd</dt><dd>The scatter of the target that no fit can predict, in the target's "
-    "units. "
-    "Signal that the kernel cannot resolve counts as noise.</dd>\n"
+    "units. Signal that the kernel cannot resolve counts as noise.</dd>\n"
     "<dt>RMSE</dt><dd>The root mean square error: the size of a typical miss, in the target's "
-    "units, "
-    "with large misses weighing most.</dd>\n"
+    "units, with large misses weighing most.</dd>\n"
     "<dt>Leave-one-out and expected error</dt><dd>Leave-one-out predicts each row by a fit that "
     "leaves its target out. That flatters a fit if rows are near-copies, or few. The expected "
-    "error "
-    "then comes from a stricter check, so it is the figure to quote.</dd>\n"
+    "error then comes from a stricter check, so it is the figure to quote.</dd>\n"
     "<dt>Ridge</dt><dd>Keeps every component but shrinks the finer ones, by a strength rho.</dd>\n";
 
 static const char FOOTER[] =

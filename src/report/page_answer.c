@@ -85,11 +85,11 @@ static void add_cards(kpca_text *html, json_t *summary)
     const bool classifies = kpca_class_count(summary) > 0;
     kpca_html_fill(html, summary,
                    classifies ? "<div class=\"cards\">\n<div class=\"lead\">Expected wrong "
-                                "labels<b>{expected_error%}</b><small>always guessing "
-                                "the commonest class gives {mean_expected_error%}</small></div>\n"
+                                "labels<b>{expected_error%}</b><small>always guessing the "
+                                "commonest class gives {mean_expected_error%}</small></div>\n"
                               : "<div class=\"cards\">\n<div class=\"lead\">Expected "
-                                "error<b>{expected_error}</b><small>RMSE; guessing the "
-                                "mean gives {mean_expected_error}</small></div>\n");
+                                "error<b>{expected_error}</b><small>RMSE; guessing the mean gives "
+                                "{mean_expected_error}</small></div>\n");
     if (kpca_was_tested(summary)) {
         kpca_html_fill(
             html, summary,

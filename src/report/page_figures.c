@@ -12,6 +12,36 @@ static bool is_wide(const kpca_text *png)
     return png->length >= 20 && bytes[18] * 256 + bytes[19] > 1400;
 }
 
+/* Where no font has a character, gnuplot blots out the whole PNG. Its usual font lacks the scripts
+ * of Asia and emoji, whose UTF-8 starts with one of these bytes. */
+static bool needs_more_fonts(const kpca_text *svg)
+{
+    for (size_t i = 0; i < svg->length; i++) {
+        const unsigned char byte = (unsigned char)svg->data[i];
+        if (byte == 0xE0 || byte == 0xE1 || byte >= 0xE3) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The browser draws an SVG's text with its own fonts. */
+static void add_image(kpca_text *html, const char *title, const kpca_text *png,
+                      const kpca_text *svg)
+{
+    const bool as_svg = needs_more_fonts(svg);
+    kpca_text_printf(html, "<img alt=\"%s\" src=\"data:image/%s;base64,", title,
+                     as_svg ? "svg+xml" : "png");
+    kpca_html_base64(html, as_svg ? svg : png);
+    kpca_text_add(html, "\">");
+}
+
+static int read_figure(const kpca_folder *folder, const char *name, size_t format, kpca_text *image)
+{
+    const kpca_listed_file file = kpca_figure_file(name, &kpca_figure_formats[format]);
+    return kpca_read_file(folder->staging, file.name, image);
+}
+
 /* Returns the errno value of a figure that is there but cannot be read, or 0. */
 static int add_figures(kpca_text *html, const kpca_figure_output *figures, json_t *summary,
                        const kpca_folder *folder)
@@ -19,21 +49,21 @@ static int add_figures(kpca_text *html, const kpca_figure_output *figures, json_
     size_t shown = 0;
     kpca_text_add(html, "<h2>Figures</h2>\n");
     for (const kpca_figure_output *figure = figures; figure->name; figure++) {
-        const kpca_listed_file png = kpca_figure_file(figure->name, &kpca_figure_formats[0]);
-        kpca_text image = {0};
+        kpca_text png = {0}, svg = {0};
         const char *caption = figure->caption_for ? figure->caption_for(summary) : figure->caption;
-        const int failure = caption ? kpca_read_file(folder->staging, png.name, &image) : ENOENT;
+        int failure = caption ? read_figure(folder, figure->name, KPCA_PNG, &png) : ENOENT;
+        failure = failure ? failure : read_figure(folder, figure->name, KPCA_SVG, &svg);
         if (!failure) {
             kpca_text_add(html, shown++ == 0 ? "<div class=\"figures\">\n" : "");
             kpca_text_printf(html, "<figure%s><figcaption><b>%s.</b> ",
-                             is_wide(&image) ? " class=\"wide\"" : "", figure->title);
+                             is_wide(&png) ? " class=\"wide\"" : "", figure->title);
             kpca_html_fill(html, summary, caption);
-            kpca_text_printf(html, "</figcaption>\n<img alt=\"%s\" src=\"data:image/png;base64,",
-                             figure->title);
-            kpca_html_base64(html, &image);
-            kpca_text_add(html, "\"></figure>\n");
+            kpca_text_add(html, "</figcaption>\n");
+            add_image(html, figure->title, &png, &svg);
+            kpca_text_add(html, "</figure>\n");
         }
-        kpca_text_free(&image);
+        kpca_text_free(&png);
+        kpca_text_free(&svg);
         if (failure && failure != ENOENT) {
             return failure;
         }

@@ -84,6 +84,8 @@ static void a_live_pipe_is_answered_line_by_line(void **state)
     assert_close(csv_number(text, "prediction", 2), 6, 1e-12);
     converse("transform", LIST("3,1\n", "2,2\n"), text, sizeof text);
     assert_int_equal(csv_rows(text), 2);
+    converse("denoise", LIST("3,1\n", "2,2\n"), text, sizeof text);
+    assert_close(csv_number(text, "a", 0), 3, 1e-12);
 }
 
 int main(void)

@@ -4,6 +4,7 @@
 #include "support/outcome.h"
 #include "support/sample_files.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -197,6 +198,85 @@ static void a_model_from_the_library_finds_its_columns_by_name(void **state)
     assert_close(csv_number(apply("predict", "--quiet").out, "prediction", 0), 7, 1e-12);
 }
 
+/* The low-rank solver stops with 1e-12 of the trace missing, which moves a score by its root. */
+static void every_solver_gives_the_same_answers(void **state)
+{
+    (void)state;
+    write_curves();
+    const char *const jobs[][4] = {
+        {"--targets=u,v", "predict", "--interval=0.8", "upper_v"},
+        {"--target=v", "predict", "--novelty", "novelty_p"},
+        {"--target=third", "predict", "--probabilities", "probability_high"},
+        {"--no-target", "transform", "--keep=id", "pc2"},
+        {"--no-target", "denoise", "--keep=id", "x"}};
+    const char *const solvers[] = {"dsyevd", "tridiagonal", "low-rank"};
+    (void)scratch_write("new.csv", "id,x\np,2.1\n");
+    for (size_t j = 0; j < COUNT_OF(jobs); j++) {
+        double answers[COUNT_OF(solvers)];
+        for (size_t s = 0; s < COUNT_OF(solvers); s++) {
+            const char *json = fit("--columns=x", "--sigma=0.5", "--components=6", jobs[j][0],
+                                   "--solver", solvers[s]);
+            assert_string_equal(json_text(json, "solver"), solvers[s]);
+            answers[s] = csv_number(apply(jobs[j][1], jobs[j][2]).out, jobs[j][3], 0);
+            assert_close(answers[s], answers[0], 1e-6);
+        }
+    }
+}
+
+static void numbered_classes_need_the_task(void **state)
+{
+    (void)state;
+    (void)scratch_write("d.csv",
+                        "x,grade\n1,7\n1.2,7\n1.1,7\n5,3\n5.2,3\n5.1,3\n9,5\n9.2,5\n9.1,5\n20,8\n");
+    const char *json = fit("--sigma=0.3");
+    assert_string_equal(json_text(json, "task"), "regress");
+    assert_true(json_has_code(json, "notes", "looks_like_classes"));
+
+    json = fit("--sigma=0.3", "--task=classify", "--estimator=ridge");
+    assert_string_equal(json_text(json, "classes.labels.0"), "3");
+    assert_true(json_has_code(json, "warnings", "single_row_class"));
+    (void)scratch_write("new.csv", "x,grade\n5.1,3\n1.1,4\n");
+    const run_result result = run_ok("predict", "m", "new.csv");
+    assert_string_equal(result.out, "prediction\n3\n7\n");
+    assert_contains(result.err, "warning [unseen_class]");
+    assert_contains(result.err, "wrong in 1 of the 2 rows");
+}
+
+static void a_first_release_model_says_what_it_cannot_do(void **state)
+{
+    (void)state;
+    char numbers[PATH_MAX], classes[PATH_MAX];
+    assert_non_null(realpath("tests/fixtures/version1_gaussian.model", numbers));
+    assert_non_null(realpath("tests/fixtures/version1_classes.model", classes));
+    const char *const requests[][3] = {{"predict", numbers, "--interval=0.9"},
+                                       {"predict", numbers, "--novelty"},
+                                       {"transform", numbers, "--novelty"},
+                                       {"denoise", numbers, "--quiet"},
+                                       {"predict", classes, "--probabilities"}};
+    (void)scratch_write("new.csv", "id,catalyst,humidity,minutes,temperature\np,nickel,40,50,60\n");
+    for (size_t k = 0; k < COUNT_OF(requests); k++) {
+        assert_refused(run_kpca(requests[k][0], requests[k][1], "new.csv", requests[k][2]), 1,
+                       "fit it again");
+    }
+    assert_contains(run_ok("predict", numbers, "new.csv", "--keep=id").out,
+                    "id,prediction\np,44.549");
+}
+
+static void requests_that_a_model_cannot_serve_name_the_way_out(void **state)
+{
+    (void)state;
+    write_curves();
+    assert_refused(run_kpca("fit", "d.csv", "--model=m", "--targets=u,third"), 1,
+                   "out of --targets");
+    assert_refused(run_kpca("fit", "d.csv", "--model=m", "--group=third", "--folds=4"), 1,
+                   "at most 3");
+    (void)fit("--columns=x", "--target=u", "--best");
+    assert_refused(run_kpca("denoise", "m", "new.csv"), 1, "without --best");
+    assert_refused(run_kpca("predict", "m", "new.csv", "--probabilities"), 1, "--interval");
+    assert_refused(run_kpca("predict", "m", "new.csv", "--interval=0.999"), 1, "too few rows");
+    assert_refused(run_kpca("predict", "m", "new.csv", "--keep=name"), 1, "one of 'id', 'x'");
+}
+
 static void contradictions_are_refused_before_reading(void **state)
 {
     (void)state;
@@ -236,6 +316,10 @@ int main(void)
         scratch_test(the_options_choose_how_the_error_is_measured),
         scratch_test(rows_far_outside_are_warned_of_once),
         scratch_test(a_model_from_the_library_finds_its_columns_by_name),
+        scratch_test(every_solver_gives_the_same_answers),
+        scratch_test(numbered_classes_need_the_task),
+        scratch_test(a_first_release_model_says_what_it_cannot_do),
+        scratch_test(requests_that_a_model_cannot_serve_name_the_way_out),
         scratch_test(contradictions_are_refused_before_reading),
         cmocka_unit_test(the_librarys_options_become_flags),
     };

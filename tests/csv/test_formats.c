@@ -70,12 +70,16 @@ static void gslib_has_a_line_for_each_name(void **state)
 {
     (void)state;
     assert_string_equal(
-        rows_of("Pit two\n3\nEast in metres\nNorth in metres\nGrade percent\n1 2 3\n4 6 5\n7 1 9\n"),
+        rows_of(
+            "Pit two\n3\nEast in metres\nNorth in metres\nGrade percent\n1 2 3\n4 6 5\n7 1 9\n"),
         "1 2 > 3; 4 6 > 5; 7 1 > 9");
     assert_string_equal(column_names(), "East in metres|North in metres > Grade percent");
     assert_string_equal(rows_of("grid\n2 1 2 1\nx\nvalue\n1.5\t2\n3\t5\n7\t4\n"),
                         "1.5 > 2; 3 > 5; 7 > 4");
     assert_string_equal(column_names(), "x > value");
+    assert_string_equal(rows_of("Jura\n3\nx\nrock\n1990\n\n1 chalk 3\n4 clay 5\n7 clay 9\n"),
+                        "1 1 0 > 3; 4 0 1 > 5; 7 0 1 > 9");
+    assert_string_equal(column_names(), "x|rock > 1990");
 }
 
 static void orange_declares_types_and_roles(void **state)
@@ -83,7 +87,7 @@ static void orange_declares_types_and_roles(void **state)
     (void)state;
     assert_string_equal(
         rows_of("fat\t1100\tlot\tremark\nc\tcontinuous\td\tstring\nclass\t\t\tmeta\n"
-                "2\t0.5\t7\tok\n3\t0.7\t8\tok\n9\t0.1\t7\tdry\n"),
+                "2\t0.5\t7\tok\n3\t0.7\t8\tok\n9\t0.1\t7\tdry\n4\t~\t7\tdry\n5\t1\t.\tok\n"),
         "0.5 1 0 > 2; 0.7 0 1 > 3; 0.1 1 0 > 9");
     assert_string_equal(column_names(), "1100|lot > fat");
     assert_string_equal(rows_of("cC#fat,C#w,mS#remark\n2,0.5,ok\n3,0.7,ok\n9,0.1,dry\n"),

@@ -41,7 +41,7 @@ static void the_signal_is_no_input(void **state)
 
 static void check_labels(const char *negative, const char *positive)
 {
-    assert_int_equal(last.data.coding.targets[0].kind, KPCA_COLUMN_CATEGORY);
+    assert_int_equal(last.data.coding.targets[0].kind, KPCA_INPUT_CATEGORY);
     assert_string_equal(last.data.coding.targets[0].levels[0], negative);
     assert_string_equal(last.data.coding.targets[0].levels[1], positive);
 }

@@ -14,7 +14,7 @@ static void several_targets_keep_the_order_given(void **state)
                         10 * sizeof(double));
     assert_string_equal(streamed("p,3,oak,7,5\n"), "7 > 5");
     assert_string_equal(streamed("p,oak,7\n"), "7");
-    assert_contains(refusal_with(plants, OPTIONS(.targets = "y,kind")), "--targets need numbers");
+    assert_contains(refusal_with(plants, OPTIONS(.targets = "y,kind")), "must all be numbers");
 }
 
 static void without_a_target_every_column_is_an_input(void **state)

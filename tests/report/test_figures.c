@@ -124,6 +124,17 @@ static void names_run_nothing_and_garble_nothing(void **state)
     assert_null(strstr(file_text("|touch ran;/report.html"), "<script"));
 }
 
+static void chinese_names_reach_the_page_as_text(void **state)
+{
+    (void)state;
+    (void)scratch_write("d.csv", "温度,y\n1,0\n2,1\n4,3\n");
+    (void)run_ok("analyze", "d.csv", "--out=out", "--sigma=1");
+    assert_contains(file_text("out/curve.svg"), ">温度<");
+    const char *page = file_text("out/report.html");
+    assert_contains(page, "alt=\"The fitted curve\" src=\"data:image/svg+xml;base64,PD94bWwg");
+    assert_contains(page, "alt=\"The spectra\" src=\"data:image/png");
+}
+
 static void without_gnuplot_the_rest_is_written(void **state)
 {
     (void)state;
@@ -194,6 +205,7 @@ int main(void)
         scratch_test(many_rows_are_thinned),
         scratch_test(rank_zero_and_dates_are_drawn),
         scratch_test(names_run_nothing_and_garble_nothing),
+        scratch_test(chinese_names_reach_the_page_as_text),
         scratch_test(without_gnuplot_the_rest_is_written),
         scratch_test(a_broken_gnuplot_is_quoted_and_leaves_no_figure),
         scratch_test(a_figure_cut_short_fails_the_run),

@@ -1,5 +1,5 @@
 /* GSLIB and Geo-EAS: a title; the number of variables, perhaps with a grid's sizes; a line for each
- * variable's name; and rows of numbers. */
+ * variable's name; and rows that start with a number. */
 #include "csv/formats/formats.h"
 
 #include "csv/unicode.h"
@@ -14,10 +14,11 @@ static const char *take_line(kpca_record *record, kpca_cursor *cursor)
                                                                               : "";
 }
 
-static bool is_name(const char *line)
+/* One number alone may be a name, such as a year, unless rows are like that too. */
+static bool is_name(const char *line, size_t variables)
 {
-    return kpca_kind_of_text(line, NULL) == KPCA_FIELD_WORD && !kpca_is_placeholder(line) &&
-           (kpca_is_letter(*line) || kpca_numbers_within(line) < 2);
+    return !kpca_is_placeholder(line) && (kpca_is_letter(*line) || kpca_numbers_within(line) < 2) &&
+           (variables > 1 || kpca_kind_of_text(line, NULL) == KPCA_FIELD_WORD);
 }
 
 /* The number of variables, or 0 if the file is of another kind. Moves to the first name. */
@@ -31,14 +32,13 @@ static size_t count_variables(kpca_record *record, kpca_cursor *cursor, kpca_syn
     bool valid = count > 1 || prose || *sizes;
     kpca_cursor rest = *cursor;
     for (size_t j = 0; valid && j < count; j++) {
-        valid = is_name(take_line(record, &rest));
+        valid = is_name(take_line(record, &rest), count);
     }
+    rest.at += strspn(rest.at, " \t\r\n");
     syntax->delimiter = rest.at[strcspn(rest.at, ",\r\n")] == ',' ? ',' : ' ';
-    valid =
-        valid && kpca_split(record, &rest, *syntax) == KPCA_RECORD_FIELDS && record->count == count;
-    for (size_t j = 0; valid && j < count; j++) {
-        valid = kpca_kind_of_text(record->fields[j], NULL) <= KPCA_FIELD_NUMBER;
-    }
+    valid = valid && kpca_split(record, &rest, *syntax) == KPCA_RECORD_FIELDS &&
+            record->count == count &&
+            kpca_kind_of_text(record->fields[0], NULL) <= KPCA_FIELD_NUMBER;
     return valid ? count : 0;
 }
 

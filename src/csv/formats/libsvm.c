@@ -5,17 +5,15 @@
 #include "csv/unicode.h"
 
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
 static const kpca_syntax spaces = {.delimiter = ' '};
 
-/* The value of index:value, or NULL. A huge index comes out as KPCA_MAX_COLUMNS or more. */
+/* The value of index:value, or NULL. A huge index comes out as KPCA_MAX_COLUMNS. */
 static const char *split_pair(const char *field, size_t *index)
 {
-    const char *at = field;
-    for (*index = 0; kpca_is_digit(*at); at++) {
-        *index = *index < KPCA_MAX_COLUMNS ? 10 * *index + (size_t)(*at - '0') : *index;
-    }
+    const char *at = field + kpca_digit_run(field);
+    *index = kpca_min(strtoul(field, NULL, 10), KPCA_MAX_COLUMNS);
     return at != field && at[0] == ':' && at[1] != '\0' ? at + 1 : NULL;
 }
 

@@ -122,5 +122,5 @@ kpca_status kpca_read_orange(kpca_reader *reader, kpca_error *err)
     if (!one_line) {
         (void)read_two_lines(layout, record, below, syntax, width);
     }
-    return KPCA_OK;
+    return kpca_add_missing_codes(&reader->missing, "~,.") ? KPCA_OK : kpca_out_of_memory(err);
 }
