@@ -17,6 +17,11 @@ static bool is_listed(const kpca_list *list, size_t column)
 static kpca_status check_target(const kpca_sheet *table, size_t target, kpca_error *err)
 {
     const kpca_field_kind kind = table->layout->columns[target].kind;
+    if (kind == KPCA_FIELD_WORD && table->layout->provisional) {
+        return kpca_fail(err, KPCA_ERR_INPUT,
+                         "%s has no row of numbers; check --delimiter and --skip",
+                         table->reader->name);
+    }
     if (kind == KPCA_FIELD_WORD || kind == KPCA_FIELD_DATE) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "%s: a filter predicts numbers, but column %s holds %s; name another with "
@@ -86,7 +91,7 @@ static kpca_status choose_by_options(kpca_live_rows *rows, kpca_selection *s, bo
 
 static void reserve_levels(kpca_coded_column *coded, kpca_arena *arena)
 {
-    coded->kind = KPCA_COLUMN_CATEGORY;
+    coded->kind = KPCA_INPUT_CATEGORY;
     coded->level_count = KPCA_LIVE_LEVELS;
     coded->levels = kpca_arena_alloc(arena, KPCA_LIVE_LEVELS, sizeof(char *));
     for (size_t k = 0; coded->levels && k < KPCA_LIVE_LEVELS; k++) {

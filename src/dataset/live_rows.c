@@ -125,7 +125,7 @@ static bool read_cells(kpca_live_rows *rows, kpca_error *err)
     bool whole = rows->target == KPCA_NOT_FOUND || read_cell(rows, rows->target, &rows->y, err);
     double *x = rows->x;
     for (size_t j = 0; whole && j < rows->inputs.count; j++) {
-        if (rows->coding.inputs[j].kind == KPCA_COLUMN_CATEGORY) {
+        if (rows->coding.inputs[j].kind == KPCA_INPUT_CATEGORY) {
             read_category(rows, j, x);
         } else {
             whole = read_cell(rows, rows->inputs.items[j], x, err);

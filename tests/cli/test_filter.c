@@ -282,6 +282,7 @@ static void wrong_requests_are_refused_before_any_row(void **state)
     assert_refused(run_kpca("filter", table, "--step=1"), 2, "--algorithm auto has no --step");
     assert_refused(run_kpca("filter", table, "--algorithm=klms", "--sigma=1,"), 2, "not '1,'");
     assert_refused(run_kpca("filter", table, "--target=kind"), 1, "holds words");
+    assert_refused(run_kpca("filter", scratch_write("names.csv", "a,b\n")), 1, "no row of numbers");
     assert_refused(run_kpca("filter", table, "--ignore=a,kind,y"), 1, "no column is left");
     assert_refused(run_kpca("filter", table, "--state", table), 1, "t.csv");
     assert_string_equal(file_text("t.csv"), "a,kind,y\n1,red,2\n3,blue,4\n");
