@@ -10,15 +10,33 @@ enum {
     LONGEST_BAND = 3
 };
 
+static bool is_long(const kpca_importance *importance, size_t band)
+{
+    return importance->starts[band + 1] - importance->starts[band] > LONGEST_BAND;
+}
+
+/* Beside a long band that matters far more, an input is not among the leading ones. */
+static double least_leading_rise(const kpca_importance *importance, size_t target)
+{
+    double least = 0;
+    for (size_t b = 0; b < importance->rise.rows; b++) {
+        if (is_long(importance, b)) {
+            least = fmax(least, kpca_column(&importance->rise, target)[b] / 4);
+        }
+    }
+    return least;
+}
+
 size_t kpca_leading_inputs(const kpca_importance *importance, size_t target,
                            size_t inputs[KPCA_EFFECT_INPUTS])
 {
+    const double least = least_leading_rise(importance, target);
     double rises[KPCA_EFFECT_INPUTS];
     size_t count = 0;
     for (size_t b = 0; b < importance->rise.rows; b++) {
         const double rise = kpca_column(&importance->rise, target)[b];
         const size_t end = importance->starts[b + 1];
-        if (!(rise > 0) || end - importance->starts[b] > LONGEST_BAND) {
+        if (!(rise > least) || is_long(importance, b)) {
             continue;
         }
         for (size_t input = importance->starts[b]; input < end; input++) {

@@ -70,6 +70,10 @@ kpca_time_order kpca_find_time_order(kpca_arena *arena, const kpca_problem *prob
             return (kpca_time_order){kpca_view_column(x, input->first), input};
         }
     }
+    /* A table sorted by its groups drifts too, and those are already left out whole. */
+    if (problem->sample.groups) {
+        return (kpca_time_order){0};
+    }
     for (const kpca_input_span *input = columns->inputs; input < end; input++) {
         if (input->kind == KPCA_INPUT_NUMBER &&
             drifts(measure_steps(kpca_view_column(x, input->first), sorted_at, x.rows))) {

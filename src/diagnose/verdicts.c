@@ -118,11 +118,15 @@ static void judge_linearity(const kpca_judge *judge)
     if (scan->count == 0 || !study->signal[judge->target].found) {
         return;
     }
+    const kpca_regressor *ridge = study->rivals[KPCA_RIVAL_RIDGE].fit;
+    const bool ridge_is_far_ahead =
+        linear && ridge &&
+        ridge->targets[judge->target].criterion < 0.8 * linear->targets[judge->target].criterion;
     if (scan->widest[study->problem.options.estimator]) {
         kpca_note_on_target(judge, KPCA_NOTE, "widest_kernel",
                             "the widest kernel won, so the target is nearly linear, or a low "
                             "polynomial, in the inputs; try `kernel=linear`");
-    } else if (linear && !study->problem.sample.groups &&
+    } else if (linear && !study->problem.sample.groups && !ridge_is_far_ahead &&
                linear->targets[judge->target].criterion <= centered->dimension.upper_error) {
         kpca_note_on_target(
             judge, KPCA_NOTE, "widest_kernel",

@@ -94,6 +94,16 @@ static void rows_sorted_by_place_keep_their_expected_error(void **state)
     assert_contains(warning("ordered_rows"), "if new rows will come later");
     assert_close(kpca_report_number(report, "expected_error"),
                  kpca_report_number(report, "centered.loo_error"), 1e-12);
+
+    size_t regions[300];
+    for (size_t i = 0; i < COUNT_OF(regions); i++) {
+        regions[i] = i / 60;
+    }
+    kpca_data data = data_of(&sample);
+    data.groups = regions;
+    train(data, NULL);
+    assert_string_equal(warning("ordered_rows"), "");
+    assert_string_equal(json_text(kpca_report_json(report), "expected_error_by"), "groups");
     free_sample(&sample);
 }
 

@@ -79,6 +79,23 @@ static void correlated_neighbours_are_shuffled_together(void **state)
     free_sample(&sample);
 }
 
+static void a_minor_input_beside_a_long_band_gets_no_effect(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(200, 5, flat_target, noise, 6);
+    for (size_t i = 0; i < 200; i++) {
+        for (size_t c = 1; c < 4; c++) {
+            kpca_column(&sample.x, c)[i] = sample.x.data[i] + 0.02 * kpca_column(&sample.x, c)[i];
+        }
+        sample.y.data[i] += 2 * sample.x.data[i] + 0.2 * kpca_column(&sample.x, 4)[i];
+    }
+    kpca_report *report = analyze_sample(&sample, NULL, default_options());
+    assert_true(kpca_report_number(report, "importance.x5") > 0);
+    assert_null(kpca_report_table(report, "effects"));
+    kpca_report_free(report);
+    free_sample(&sample);
+}
+
 /* The levels add 0, 3 and 6, whose variance is 6. */
 static void a_category_counts_once(void **state)
 {
@@ -134,6 +151,7 @@ int main(void)
         cmocka_unit_test(importance_is_the_rise_in_error),
         cmocka_unit_test(an_effect_has_the_slope_of_the_function),
         cmocka_unit_test(correlated_neighbours_are_shuffled_together),
+        cmocka_unit_test(a_minor_input_beside_a_long_band_gets_no_effect),
         cmocka_unit_test(a_category_counts_once),
         cmocka_unit_test(mae_and_r2_come_from_the_rows_left_out),
     };
