@@ -1,4 +1,4 @@
-"""Many classes and no target, against scikit-learn's SVC and KernelPCA on its digits."""
+"""Several targets against separate fits; many classes and no target against scikit-learn."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from checks import Check, at_most, markdown
+from datasets import TABLES, split
 from product import Array, Frame, Product, largest_difference
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_digits
@@ -22,6 +23,26 @@ SOLVERS = ("dsyevd", "tridiagonal", "low-rank")
 
 def as_table(x: Array) -> Frame:
     return pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(x.shape[1])])
+
+
+def targets(product: Product, data: Path) -> Iterator[Check]:
+    """Three columns of concrete are predicted from its other six."""
+    train, test = split(TABLES["concrete.csv"].read(data))
+    train_file, test_file = product.write("train.csv", train), product.write("test.csv", test)
+    names = ["x4", "x6", "y"]
+    for solver in SOLVERS:
+        gaps = []
+        for estimator in ("truncate", "ridge"):
+            options = ("--sigma", 1, "--solver", solver, "--estimator", estimator)
+            product.fit(train_file, "--targets", ",".join(names), *options)
+            together = product.apply("predict", test_file)
+            for name in names:
+                others = ",".join(other for other in names if other != name)
+                product.fit(train_file, "--target", name, "--ignore", others, *options)
+                alone = product.apply("predict", test_file)["prediction"]
+                gap = largest_difference(together[f"prediction_{name}"], alone)
+                gaps.append(gap / alone.abs().max())
+        yield at_most(f"`--targets` against separate fits, {solver}", np.max(gaps), 1e-9)
 
 
 def shuffled_digits() -> tuple[Array, Array]:
@@ -43,13 +64,14 @@ def digits(product: Product, _data: Path) -> Iterator[Check]:
     train, test = slice(TRAINING_ROWS), slice(TRAINING_ROWS, None)
     train_file = product.write("train.csv", as_table(x[train]).assign(y=y[train]))
     test_file = product.write("test.csv", as_table(x[test]))
-    product.fit(train_file, "--task", "classify", "--estimator", "ridge")
-    out = product.apply("predict", test_file, "--probabilities")
-    yield at_most("digits, test errors", 100 * np.mean(out["prediction"] != y[test]), 2.5, "%")
-
-    ours = log_loss(y[test], out[[f"probability_{k}" for k in range(10)]])
     theirs = log_loss(y[test], tuned_svc_probabilities(x[train], y[train], x[test]))
-    yield at_most("digits, log-loss against tuned SVC's", ours, theirs)
+    for solver in SOLVERS:
+        product.fit(train_file, "--task", "classify", "--estimator", "ridge", "--solver", solver)
+        out = product.apply("predict", test_file, "--probabilities")
+        errors = 100 * np.mean(out["prediction"] != y[test])
+        yield at_most(f"digits, test errors, {solver}", errors, 2.5, "%")
+        ours = log_loss(y[test], out[[f"probability_{k}" for k in range(10)]])
+        yield at_most(f"digits, log-loss against tuned SVC's, {solver}", ours, theirs)
 
 
 def scores(product: Product, _data: Path) -> Iterator[Check]:
@@ -76,37 +98,50 @@ def rms(values: Array) -> float:
     return float(np.sqrt(np.mean(values**2)))
 
 
-def noisy_circle(product: Product) -> Check:
+def noisy_circle(product: Product, solver: str) -> Check:
     random = np.random.default_rng(0)
     angles = random.uniform(0, 2 * np.pi, 800)
     x = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.15, (800, 2))
-    out = denoised(product, x[:400], x[400:], "--no-standardize", "--sigma", 1, "--components", 4)
-    return at_most("noisy circle, radial error", rms(np.linalg.norm(out, axis=1) - 1), 0.06)
+    options = ("--no-standardize", "--sigma", 1, "--components", 4, "--solver", solver)
+    radii = np.linalg.norm(denoised(product, x[:400], x[400:], *options), axis=1)
+    return at_most(f"noisy circle, radial error, {solver}", rms(radii - 1), 0.06)
 
 
-def noisy_digits(product: Product) -> Check:
+def noisy_digits(product: Product) -> Iterator[Check]:
     """Both sides learn from noisy rows, and each has its best setting, judged on the test rows."""
     clean = shuffled_digits()[0] / 16
     noisy = clean + np.random.default_rng(1).normal(0, 0.25, clean.shape)
     train, test, truth = noisy[:TRAINING_ROWS], noisy[TRAINING_ROWS:], clean[TRAINING_ROWS:]
-    rows = []
-    for sigma, d in ((2, 16), (2, 32), (2, 100), (4, 16), (4, 32), (4, 100)):
-        errors = []
-        for alpha in np.logspace(-4, 1, 11):
-            gamma = 1 / (2 * sigma**2)
-            peer = KernelPCA(d, kernel="rbf", gamma=gamma, alpha=alpha, fit_inverse_transform=True)
-            errors.append(rms(peer.fit(train).inverse_transform(peer.transform(test)) - truth))
-        options = ("--no-standardize", "--sigma", sigma, "--components", d)
-        rows.append((sigma, d, rms(denoised(product, train, test, *options) - truth), min(errors)))
-    cells = ([f"{value:.4g}" for value in row] for row in rows)
+
+    def our_error(sigma: float, d: int, solver: str) -> float:
+        options = ("--no-standardize", "--sigma", sigma, "--components", d, "--solver", solver)
+        return rms(denoised(product, train, test, *options) - truth)
+
+    def their_error(sigma: float, d: int, alpha: float) -> float:
+        gamma = 1 / (2 * sigma**2)
+        peer = KernelPCA(d, kernel="rbf", gamma=gamma, alpha=alpha, fit_inverse_transform=True)
+        return rms(peer.fit(train).inverse_transform(peer.transform(test)) - truth)
+
+    settings = [(sigma, d) for sigma in (2, 4) for d in (16, 32, 100)]
+    ours = [our_error(sigma, d, "auto") for sigma, d in settings]
+    alphas = np.logspace(-4, 1, 11)
+    theirs = [min(their_error(sigma, d, alpha) for alpha in alphas) for sigma, d in settings]
+    rows = zip(settings, ours, theirs, strict=True)
+    cells = ([*setting, f"{first:.4f}", f"{second:.4f}"] for setting, first, second in rows)
     print(markdown(("width", "d", "`denoise`", "`inverse_transform`"), cells))
-    _, _, ours, theirs = np.min(rows, axis=0)
-    return at_most("noisy digits, least error against `inverse_transform`'s", ours, theirs)
+    for solver in SOLVERS:
+        what = f"noisy digits, least error against `inverse_transform`'s, {solver}"
+        yield at_most(what, our_error(*settings[np.argmin(ours)], solver), min(theirs))
+
+
+def linear_round_trip(product: Product, solver: str) -> Check:
+    x = np.random.default_rng(2).normal(1000, [1, 10, 100], (100, 3))
+    options = ("--kernel", "linear", "--components", 3, "--solver", solver)
+    gap = largest_difference(denoised(product, x[:50], x[50:], *options), x[50:])
+    return at_most(f"linear kernel, all components, gap, {solver}", gap, 1e-9)
 
 
 def denoise(product: Product, _data: Path) -> Iterator[Check]:
-    yield noisy_circle(product)
-    yield noisy_digits(product)
-    x = np.random.default_rng(2).normal(1000, [1, 10, 100], (100, 3))
-    same = denoised(product, x[:50], x[50:], "--kernel", "linear", "--components", 3)
-    yield at_most("linear kernel, all components, gap", largest_difference(same, x[50:]), 1e-9)
+    yield from (noisy_circle(product, solver) for solver in SOLVERS)
+    yield from noisy_digits(product)
+    yield from (linear_round_trip(product, solver) for solver in SOLVERS)

@@ -39,6 +39,10 @@ class Figures(NamedTuple):
     moved_flagged: float
 
 
+def coverage_check(what: str, percent: float) -> Check:
+    return Check(what, f"{percent:.1f}%", "88 to 93%", 88 <= percent <= 93)
+
+
 def interval_score(lower: Array, upper: Array, y: Array) -> float:
     """The width, plus a charge for each miss. Less is better."""
     miss = np.maximum(lower - y, 0) + np.maximum(y - upper, 0)
@@ -82,22 +86,6 @@ def measure(product: Product, data: Path, name: str, options: tuple[str, ...]) -
     )
 
 
-def uneven_table(rows: int, seed: int) -> Frame:
-    """Where x3 is positive the noise is six times as large. It has no other effect."""
-    random = np.random.default_rng(seed)
-    x1, x2, x3 = random.uniform(-2, 2, (3, rows))
-    noise = np.where(x3 > 0, 0.6, 0.1) * random.normal(size=rows)
-    return pd.DataFrame({"x1": x1, "x2": x2, "x3": x3, "y": np.sin(2 * x1) + x2 / 2 + noise})
-
-
-def width_ratio(product: Product, rows: int, options: tuple[str, ...]) -> float:
-    test = uneven_table(2000, 1)
-    product.fit(product.write("train.csv", uneven_table(rows, 0)), *options)
-    out = product.apply("predict", product.write("new.csv", test), "--interval", LEVEL)
-    widths = out["upper"] - out["lower"]
-    return float(widths[test["x3"] > 0].mean() / widths[test["x3"] <= 0].mean())
-
-
 def intervals(product: Product, data: Path) -> Iterator[Check]:
     rows = []
     for model, (options, tables) in MODELS.items():
@@ -107,16 +95,11 @@ def intervals(product: Product, data: Path) -> Iterator[Check]:
             for name, figures in zip(tables, found, strict=True)
         ]
         coverages, scores, ordinary, moved = zip(*found, strict=True)
-        coverage = fmean(coverages)
-        what = f"{model}: mean coverage of 90% intervals"
-        yield Check(what, f"{coverage:.1f}%", "88 to 93%", 88 <= coverage <= 93)
+        yield coverage_check(f"{model}: mean coverage of 90% intervals", fmean(coverages))
         if model == "best":
             what = f"{model}: interval score over conformal boosting's, geometric mean"
             yield at_most(what, geometric_mean(scores), 0.8)
         yield at_most(f"{model}: ordinary rows flagged as novel", fmean(ordinary), 8, "%")
         yield at_least(f"{model}: rows with an input moved by 4 sd flagged", fmean(moved), 80, "%")
-        for n in (500, 8000) if model == "best" else (8000,) if tables == LARGE else (500,):
-            what = f"{model}, {n} rows: width where the noise is six times as large"
-            yield at_least(what, width_ratio(product, n, options), 2.5, "\N{MULTIPLICATION SIGN}")
     header = ("model", "table", "coverage, %", "score ratio", "ordinary, %", "moved, %")
     print(markdown(header, rows))

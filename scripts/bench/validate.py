@@ -11,6 +11,7 @@ import any_target
 import best_accuracy
 import filtering
 import honesty
+import interval_kinds
 import intervals
 import reading
 import versus_sklearn
@@ -22,6 +23,7 @@ PARTS = {
     "banana": accuracy.banana,
     "nist": accuracy.nist,
     "sklearn": versus_sklearn.kernel_pca,
+    "targets": any_target.targets,
     "digits": any_target.digits,
     "scores": any_target.scores,
     "denoise": any_target.denoise,
@@ -30,6 +32,7 @@ PARTS = {
     "best-classes": best_accuracy.classes,
     "best-million": best_accuracy.million_rows,
     "intervals": intervals.intervals,
+    "interval-kinds": interval_kinds.every_kind,
     "named-filters": filtering.named,
     "streams": filtering.accuracy,
     "damage": filtering.damage,

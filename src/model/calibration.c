@@ -285,6 +285,7 @@ static kpca_status calibrate(kpca_calibration *calibration, const kpca_calibrati
     }
     if (status == KPCA_OK && y.cols > 0) {
         const kpca_residual_rows residuals = {.positions = &positions,
+                                              .units = units,
                                               .y = kpca_view_of(&y),
                                               .left_out = kpca_view_of(&left_out),
                                               .missing_sd = rows->missing_sd,

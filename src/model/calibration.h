@@ -108,6 +108,7 @@ double kpca_novelty_p_value(const kpca_calibration *calibration, const kpca_posi
 
 typedef struct {
     const kpca_positions *positions;
+    const size_t *units;
     kpca_view y, left_out, missing_sd; /* A column for each target. */
     double tuned_share;                /* Tuned parameters for each training row. */
 } kpca_residual_rows;

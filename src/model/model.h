@@ -56,6 +56,8 @@ kpca_status kpca_predict_with(const kpca_input_map *map, const kpca_basis *basis
                               const double *center, const kpca_weights *weights, kpca_view x,
                               const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
 
+/* ---- How far an answer can be trusted (uncertainty.c). ---- */
+
 /* For numeric targets: the sd of each coded prediction over the values that the row's missing
  * inputs might have. It is 0 for a complete row. */
 kpca_status kpca_model_missing_sd(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,

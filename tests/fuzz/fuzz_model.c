@@ -71,7 +71,6 @@ static void apply(const kpca_model *model)
 static void read_new_rows(const kpca_model *model)
 {
     static const char new_rows[] = "x,c,y\n1.5,red,2\nNA,blue,no\n";
-    const size_t inputs = kpca_model_inputs(model);
     kpca_error err = {{0}};
     kpca_coding coding;
     const char *json = kpca_model_metadata(model);
