@@ -64,7 +64,7 @@ def compare(
 
     rounds = [(timed(our_run), timed(their_run)) for _ in range(1 if is_default else ROUNDS)]
     our_speed, their_speed = (len(stream.y) / min(r[side][0] for r in rounds) for side in (0, 1))
-    row = [name, f"{our_speed:,.0f}", f"{1000 * longest_pause(ours(), stream):.2g} ms"]
+    row = [name, f"{our_speed:,.0f}", f"{1000 * longest_pause(ours(), stream):.1f} ms"]
     if not theirs:
         return [*row, "not run"], []
     least = 10 if is_default else 20

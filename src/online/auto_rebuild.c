@@ -73,6 +73,12 @@ static void try_starting_metrics(kpca_auto *self, kpca_metric_fit *best)
     }
 }
 
+/* It takes most of a rebuild's time, so it skips every second doubling of the window. */
+static bool is_time_for_fresh_search(size_t rows)
+{
+    return rows != 128 && rows != 512 && rows != 2048;
+}
+
 /* One search starts afresh, and one from the metric in use. */
 static void search_long_metric(kpca_auto *self)
 {
@@ -81,8 +87,10 @@ static void search_long_metric(kpca_auto *self)
     const kpca_view all = search->sample;
     search->sample = thin(all, space->thinned);
     space->best.error = INFINITY;
-    try_starting_metrics(self, &space->best);
-    kpca_search_metric(search, &space->best, LONG_METRIC_ROUNDS);
+    if (is_time_for_fresh_search(all.rows)) {
+        try_starting_metrics(self, &space->best);
+        kpca_search_metric(search, &space->best, LONG_METRIC_ROUNDS);
+    }
     kpca_try_metric(search, &space->rival, self->long_filter.metric);
     kpca_search_metric(search, &space->rival, LONG_METRIC_ROUNDS);
 

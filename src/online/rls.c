@@ -47,15 +47,27 @@ void kpca_rls_predict(const kpca_rls *rls, const double *z, double *out)
     }
 }
 
+/* Rows from one feature's turn to the next's. A round of all features takes at most an eighth of
+ * the memory, if it can. */
+static size_t rows_per_turn(const kpca_rls *rls)
+{
+    return isfinite(rls->memory) ? kpca_max(1, (size_t)rls->memory / (8 * rls->length)) : 1;
+}
+
 /* One feature in turn gets back the penalty that it loses in a round of all features. */
 static void renew_penalty(kpca_rls *rls, row_buffer *row)
 {
     const size_t n = rls->length;
-    const size_t j = rls->turn;
-    rls->turn = j + 1 < n ? j + 1 : 0;
+    const size_t pace = rows_per_turn(rls);
+    const size_t turn = rls->turn;
+    rls->turn = turn + 1 < n * pace ? turn + 1 : 0;
+    if (turn % pace != 0) {
+        return;
+    }
+    const size_t j = turn / pace;
     memset(row->values, 0, kpca_padded(n + 1) * sizeof(double));
     row->values[j] = 1;
-    const double lost = rls->ridge[j] * (double)n / rls->memory;
+    const double lost = rls->ridge[j] * (double)(n * pace) / rls->memory;
     kpca_loops()->add_row(rls->upper, rls->diagonal, n, row->values, j, lost);
 }
 
@@ -74,7 +86,7 @@ void kpca_rls_learn(kpca_rls *rls, const double *z, double y)
 void kpca_rls_archive(kpca_rls *rls, kpca_archive *archive)
 {
     const size_t n = rls->length;
-    kpca_archive_size(archive, "turn", &rls->turn, n - 1);
+    kpca_archive_size(archive, "turn", &rls->turn, n * rows_per_turn(rls) - 1);
     kpca_archive_vector(archive, "diagonal", rls->diagonal, n);
     kpca_archive_matrix(archive, "upper", rls->upper.entries, n + 1, n, rls->upper.stride);
     kpca_archive_vector(archive, "ridge", rls->ridge, n);
