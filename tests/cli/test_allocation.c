@@ -154,6 +154,15 @@ static void any_target(void **state)
                               "--folds=2", "--sigma=2"));
 }
 
+static void filter(void **state)
+{
+    (void)state;
+    (void)sample_write("stream.csv", SAMPLE_MIXED, 36, 1); /* Past the first rebuild. */
+    const char *const *earlier = LIST("filter", "sinc.csv", "--out=kept", "--no-figures");
+    sweep(earlier, LIST("filter", "stream.csv", "--out=kept", "--no-figures", "--atoms=4"));
+    sweep(earlier, LIST("filter", "sinc.csv", "--series", "--horizon=2", "--algorithm=krls-t"));
+}
+
 static void formats(void **state)
 {
     (void)state;
@@ -225,6 +234,7 @@ int main(void)
         cmocka_unit_test(fit),
         cmocka_unit_test(predict_and_transform),
         cmocka_unit_test(any_target),
+        cmocka_unit_test(filter),
         cmocka_unit_test(formats),
         cmocka_unit_test(figures),
         cmocka_unit_test(a_model_with_a_long_name),
