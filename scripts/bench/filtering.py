@@ -79,6 +79,15 @@ def accuracy(product: Product, data: Path) -> Iterator[Check]:
     yield at_most("mean error over the prototype's", float(np.mean(gaps)), 0.5, " dB")
 
 
+def other_streams(product: Product, _: Path) -> Iterator[Check]:
+    for name, stream, noise in streams.other_kinds():
+        rows = run_filter(product, stream)[UNSCORED:]
+        yield at_most(
+            f"{name}: error over the noise", decibels(errors_of(rows) / noise), 1.5, " dB"
+        )
+        yield coverage(name, rows)
+
+
 def damaged_copies(clean: Array) -> Iterator[tuple[str, Array, float]]:
     """Each kind of damage, with what it costs the prototype in dB."""
     random = np.random.default_rng(2)

@@ -1,5 +1,6 @@
 """The streams on which the filters are measured. A series has no inputs."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +59,27 @@ def noisy_henon(rows: int) -> Array:
         now, before = 1 - 1.4 * now * now + 0.3 * before, now
         values[t] = now
     return values + 0.01 * np.random.default_rng(1).standard_normal(rows)
+
+
+def other_kinds() -> Iterator[tuple[str, Stream, float]]:
+    """Streams of further kinds, each with the sd of its noise, which no predictor can beat."""
+    random = np.random.default_rng(3)
+    t = np.arange(3000)
+    noise = 0.1 * random.standard_normal(len(t))
+    x = random.standard_normal((len(t), 50))
+    wave, bend = np.sin(0.3 * t), np.sin(2 * x[:, 0])
+    rare = random.random(len(t)) < 0.02
+    yield "white noise", Stream(None, noise), 0.1
+    yield "a random walk", Stream(None, np.cumsum(noise)), 0.1
+    yield "a season on a trend", Stream(None, np.sin(t * np.pi / 12) + t / 200 + noise), 0.1
+    yield "a pulse every 20 rows", Stream(None, 10.0 * (t % 20 == 0) + noise), 0.1
+    yield "counts", Stream(None, random.poisson(5 + 4 * np.sin(t / 8)).astype(float)), 5**0.5
+    yield "a wave on 1e12", Stream(None, 1e12 + wave + noise), 0.1
+    yield "a wave of 1e-30", Stream(None, 1e-30 * (wave + noise)), 1e-31
+    yield "a constant start", Stream(None, (wave + noise) * (t > 700)), 0.1
+    yield "1 useful input of 50", Stream(x, bend + noise), 0.1
+    yield "a clock as an input", Stream(np.c_[1.7e9 + 60 * t, x[:, 0]], bend + noise), 0.1
+    yield "a rare, strong input", Stream(np.c_[rare, x[:, 0]], bend + 10 * rare + noise), 0.1
 
 
 def load(name: str, data: Path, seed: int = 1) -> Stream:

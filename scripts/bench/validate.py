@@ -35,6 +35,7 @@ PARTS = {
     "interval-kinds": interval_kinds.every_kind,
     "named-filters": filtering.named,
     "streams": filtering.accuracy,
+    "other-streams": filtering.other_streams,
     "damage": filtering.damage,
     "long-stream": filtering.long_run,
     "expected": honesty.expected_errors,

@@ -3,6 +3,7 @@
 #include "online/options.h"
 #include "online/state.h"
 
+#include <errno.h>
 #include <string.h>
 
 kpca_filter_work kpca_filter_work_new(kpca_arena *arena, const kpca_filter *filter)
@@ -118,7 +119,7 @@ size_t kpca_filter_curve(const kpca_filter *filter,
     return kpca_tally_curve(&filter->tally, points);
 }
 
-/* Jansson takes no other text. */
+/* Jansson takes no other text. It also fails for lack of memory, which errno then tells. */
 static bool is_utf8(const char *text)
 {
     json_t *string = json_string(text);
@@ -129,7 +130,11 @@ static bool is_utf8(const char *text)
 
 kpca_status kpca_filter_set_metadata(kpca_filter *filter, const char *text, kpca_error *err)
 {
+    errno = 0;
     if (!filter || !text || !is_utf8(text)) {
+        if (errno == ENOMEM) {
+            return kpca_out_of_memory(err);
+        }
         return kpca_fail(err, KPCA_ERR_USAGE,
                          "kpca_filter_set_metadata needs a filter and text in UTF-8");
     }

@@ -4,11 +4,8 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <string.h>
-#include <zlib.h>
 
 enum {
-    CHECKSUM_BYTES = 4,
     ROWS = 3
 };
 
@@ -20,20 +17,6 @@ static void *allocate(size_t count, size_t size)
         abort();
     }
     return block;
-}
-
-static uint8_t *repaired_copy(const uint8_t *data, size_t size)
-{
-    uint8_t *bytes = allocate(size, 1);
-    memcpy(bytes, data, size);
-    if (size >= CHECKSUM_BYTES) {
-        const size_t length = size - CHECKSUM_BYTES;
-        const uLong checksum = crc32_z(0, data, length);
-        for (size_t k = 0; k < CHECKSUM_BYTES; k++) {
-            bytes[length + k] = (uint8_t)(checksum >> 8 * k);
-        }
-    }
-    return bytes;
 }
 
 /* Asks for each output alone, since the model may refuse any of them. The first row is all zeros,

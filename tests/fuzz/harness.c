@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 void require(bool holds, const char *promise)
 {
@@ -67,4 +68,24 @@ void stream_file(const char *path, const kpca_dialect *dialect, const kpca_codin
     for (size_t k = 0; k < notes.count; k++) {
         check_message(notes.items[k].message);
     }
+}
+
+uint8_t *repaired_copy(const uint8_t *data, size_t size)
+{
+    enum {
+        CHECKSUM_BYTES = 4
+    };
+    uint8_t *bytes = malloc(size + 1);
+    if (!bytes) {
+        abort();
+    }
+    memcpy(bytes, data, size);
+    if (size >= CHECKSUM_BYTES) {
+        const size_t length = size - CHECKSUM_BYTES;
+        const uLong checksum = crc32_z(0, data, length);
+        for (size_t k = 0; k < CHECKSUM_BYTES; k++) {
+            bytes[length + k] = (uint8_t)(checksum >> 8 * k);
+        }
+    }
+    return bytes;
 }

@@ -14,6 +14,9 @@ void require(bool holds, const char *promise);
 /* The path of a file in memory that holds these bytes until the next call. */
 const char *memory_file(const void *bytes, size_t length);
 
+/* A copy of a model or a state, with the right checksum. The caller frees it. */
+uint8_t *repaired_copy(const uint8_t *data, size_t size);
+
 /* A failure has a message, and a message is valid UTF-8. */
 void check_outcome(kpca_status status, const kpca_error *err);
 
