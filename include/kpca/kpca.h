@@ -1,5 +1,8 @@
 /* libkpca: kernel principal components, and regression and classification on them.
  *
+ * To fit and predict one numeric target, see kpca_fit and kpca_predict. For several targets,
+ * classes or none, and for reports, intervals and the rest, see kpca_train and kpca_apply.
+ *
  * Matrices are dense and, unless a field says otherwise, row-major: entry (i, j) of a matrix with
  * `cols` columns is x[i * cols + j]. No function prints, exits or keeps a pointer to its arguments.
  * Models and reports never change after they are made, so threads may share them. Every `err` may
@@ -41,21 +44,21 @@ typedef struct {
 
 /* With r = |x - x'|: */
 typedef enum {
-    KPCA_KERNEL_GAUSSIAN = 0,   /* exp(-r^2 / 2 sigma^2) */
-    KPCA_KERNEL_LINEAR = 1,     /* x . x' */
-    KPCA_KERNEL_POLYNOMIAL = 2, /* (x . x' + offset)^degree */
-    KPCA_KERNEL_LAPLACIAN = 3,  /* exp(-r / sigma) */
-    KPCA_KERNEL_MATERN32 = 4,   /* (1 + t) exp(-t), t = sqrt(3) r / sigma */
-    KPCA_KERNEL_MATERN52 = 5,   /* (1 + t + t^2 / 3) exp(-t), t = sqrt(5) r / sigma */
+    KPCA_KERNEL_GAUSSIAN = 0,    /* exp(-r^2 / 2 sigma^2) */
+    KPCA_KERNEL_LINEAR = 1,      /* x . x' */
+    KPCA_KERNEL_POLYNOMIAL = 2,  /* (x . x' + offset)^degree */
+    KPCA_KERNEL_LAPLACIAN = 3,   /* exp(-r / sigma) */
+    KPCA_KERNEL_MATERN32 = 4,    /* (1 + t) exp(-t), t = sqrt(3) r / sigma */
+    KPCA_KERNEL_MATERN52 = 5,    /* (1 + t + t^2 / 3) exp(-t), t = sqrt(5) r / sigma */
     KPCA_KERNEL_PRECOMPUTED = 6, /* A row of x holds its kernel values against the training rows. */
-    KPCA_KERNEL_LEARNED = 7 /* What `best` learns; it cannot be asked for by this name. */
+    KPCA_KERNEL_LEARNED = 7      /* What `best` learns; it cannot be asked for by this name. */
 } kpca_kernel_type;
 
 typedef enum {
-    KPCA_SOLVER_AUTO = 0,
-    KPCA_SOLVER_DSYEVD = 1,
-    KPCA_SOLVER_TRIDIAGONAL = 2,
-    KPCA_SOLVER_LOW_RANK = 3
+    KPCA_SOLVER_AUTO = 0,        /* Chosen by the size of the problem, within `memory`. */
+    KPCA_SOLVER_DSYEVD = 1,      /* Exact: LAPACK's full eigendecomposition. */
+    KPCA_SOLVER_TRIDIAGONAL = 2, /* Exact, and forms only the eigenvectors that are needed. */
+    KPCA_SOLVER_LOW_RANK = 3     /* For many rows: at most `rank` of them stand for all. */
 } kpca_solver;
 
 typedef enum {
@@ -63,12 +66,13 @@ typedef enum {
     KPCA_ESTIMATOR_RIDGE = 1     /* Every component, shrunk by lambda / (lambda + rho). */
 } kpca_estimator;
 
-/* Told how far a stage of the work is, from 0 to 1, on the thread that called the library. It may be
- * called very often, or not for a minute. Return nonzero to cancel: the call then fails with
+/* Told how far a stage of the work is, from 0 to 1, on the thread that called the library. It may
+ * be called very often, or not for a minute. Return nonzero to cancel: the call then fails with
  * KPCA_ERR_CANCELLED. */
 typedef int (*kpca_progress_fn)(void *listener, const char *stage, double done);
 
-/* Start from kpca_options_init, then set what you need. */
+/* Start from kpca_options_init, then set what you need. Each comment begins with the default.
+ * "Leave-one-out" is the error of predicting each training row from all the others. */
 typedef struct {
     size_t size;
     kpca_kernel_type kernel;  /* Gaussian */
@@ -81,7 +85,7 @@ typedef struct {
     int degree;               /* 3, for the polynomial kernel */
     double offset;            /* 1, for the polynomial kernel */
     double sigma;             /* 0: chosen by leave-one-out; with no target, the median distance */
-    double rho;               /* 0: chosen by leave-one-out; for ridge only */
+    double rho;               /* 0: ridge's penalty is chosen by leave-one-out */
     int64_t components;       /* -1: chosen by leave-one-out; with no target, by the variance */
     uint64_t rank;            /* 0: the default cap on the low-rank solver */
     uint64_t memory;          /* 2 GiB: the memory limit for choosing a solver */
@@ -92,8 +96,8 @@ typedef struct {
     int best;
     int impute;     /* 0; 1 accepts NaN for a missing input, in training and in new rows */
     int log_target; /* 0; 1 fits ln y, and still predicts and measures errors in y's units */
-    int folds;      /* 0; 2 or more measures the error by repeating the whole fit on as many folds */
-    int ordered;    /* 0; 1 says that the rows are in time order, so errors are measured forward */
+    int folds;   /* 0; 2 or more measures the error by repeating the whole fit on as many folds */
+    int ordered; /* 0; 1 says that the rows are in time order, so errors are measured forward */
     kpca_progress_fn progress; /* NULL */
     void *listener;            /* Passed to progress. */
 } kpca_options;
@@ -162,7 +166,7 @@ typedef struct {
     size_t input_count;
     const char *const *target_names;
     const char *const *labels; /* One for each class. */
-    const char *metadata;      /* Any text, which the model keeps for its client. */
+    const char *metadata;      /* Any text of yours, which is saved with the model. */
 } kpca_data;
 
 /* Chooses what the options leave open, fits, and measures how far the fit can be trusted. `test`
@@ -173,8 +177,9 @@ KPCA_API kpca_status kpca_train(const kpca_data *train, const kpca_data *test,
                                 const kpca_options *options, kpca_model **model,
                                 kpca_report **report, kpca_error *err);
 
-/* The same with a full report: both variants, both estimators, each row's fit, and what the model
- * learned. Its model is the centered truncated fit, or that of `best`. `model` may be NULL. */
+/* The same with a full report: centered and uncentered fits, both estimators, each row's fit, and
+ * which inputs matter. Its model is the centered truncated fit, or that of `best`, whatever
+ * `centered` and `estimator` say. Here `model` may be NULL, and `report` may not. */
 KPCA_API kpca_status kpca_analyze(const kpca_data *train, const kpca_data *test,
                                   const kpca_options *options, kpca_model **model,
                                   kpca_report **report, kpca_error *err);
@@ -198,7 +203,8 @@ typedef struct {
     const double *values; /* Column-major; NaN where a value is undefined. */
 } kpca_table;
 
-/* The table of this name, or NULL if the report has none. It lives as long as the report. */
+/* The table of this name, or NULL if the report has none. The names are those of the CSV files that
+ * `kpca-repro analyze` writes, without the ending. It lives as long as the report. */
 KPCA_API const kpca_table *kpca_report_table(const kpca_report *report, const char *name);
 
 /* Accepts NULL. */
@@ -207,7 +213,7 @@ KPCA_API void kpca_report_free(kpca_report *report);
 /* ---- Applying a model. ---- */
 
 /* Start from {.size = sizeof query}, give the rows, and point the outputs that you want at arrays
- * of `rows` rows. */
+ * of `rows` rows. An output has one column, or as many as follow the "x" in its comment. */
 typedef struct {
     size_t size;
     const double *x; /* rows x cols, as for kpca_predict */
@@ -217,13 +223,13 @@ typedef struct {
     double level;     /* Of the interval, such as 0.9. */
 
     double *predictions;   /* x kpca_model_outputs: each target, or the classes' scores */
-    size_t *labels;        /* Class numbers. */
+    size_t *labels;        /* The predicted class, as its number. */
     double *probabilities; /* x kpca_model_classes */
-    double *lower, *upper; /* x kpca_model_targets; give both. */
+    double *lower, *upper; /* x kpca_model_targets: the interval's ends; give both. */
     double *novelty;       /* A p-value: small means unlike the training rows. */
     size_t *outside;       /* 0, or the number from 1 of an input far outside its training range. */
-    double *scores;        /* x kpca_model_scores */
-    double *denoised;      /* x cols: the row's pre-image from the kept components */
+    double *scores;        /* x kpca_model_scores: the principal components */
+    double *denoised;      /* x cols: the row as the kept components restore it */
 
     kpca_progress_fn progress;
     void *listener;
@@ -242,9 +248,12 @@ KPCA_API kpca_status kpca_model_save(const kpca_model *model, const char *path, 
 /* Reads a model of this or any earlier version. On failure *model is NULL. */
 KPCA_API kpca_status kpca_model_load(const char *path, kpca_model **model, kpca_error *err);
 
-/* The same bytes in memory. Sets *length, and fills `buffer` unless that is NULL. */
+/* The file's bytes in memory. Sets *length, and fills `buffer` unless that is NULL. So call it once
+ * for the length, and again with a buffer; too small a `capacity` is KPCA_ERR_USAGE. */
 KPCA_API kpca_status kpca_model_to_bytes(const kpca_model *model, void *buffer, size_t capacity,
                                          size_t *length, kpca_error *err);
+
+/* As kpca_model_load. The model does not point into the bytes. */
 KPCA_API kpca_status kpca_model_from_bytes(const void *bytes, size_t length, kpca_model **model,
                                            kpca_error *err);
 
@@ -275,8 +284,8 @@ KPCA_API const char *kpca_model_columns(const kpca_model *model);
 /* As given in kpca_data, or NULL. */
 KPCA_API const char *kpca_model_metadata(const kpca_model *model);
 
-/* The relevant dimension d (the largest, of several targets), and the number of scores per row,
- * max(d, 1). */
+/* The number d of components that were kept (the largest, of several targets), and the number of
+ * scores per row, max(d, 1). */
 KPCA_API size_t kpca_model_components(const kpca_model *model);
 KPCA_API size_t kpca_model_scores(const kpca_model *model);
 
@@ -288,8 +297,9 @@ KPCA_API double kpca_model_sigma(const kpca_model *model);
 KPCA_API double kpca_model_missing_trace(const kpca_model *model);
 
 /* Up to the numerical rank: the eigenvalues, descending and not divided by n, and each
- * contribution |q_i . y|. Both have *count entries. With several targets, the contributions to the
- * others follow those to the first; with none, there are no contributions. */
+ * contribution |q_i . y| of the unit eigenvector q_i. Both have *count entries. With several
+ * targets, the contributions to the others follow those to the first; with none, there are no
+ * contributions. */
 KPCA_API const double *kpca_model_eigenvalues(const kpca_model *model, size_t *count);
 KPCA_API const double *kpca_model_contributions(const kpca_model *model, size_t *count);
 

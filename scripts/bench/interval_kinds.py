@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from checks import Check, at_least, markdown
+from checks import Check, at_least, at_most, markdown
 from intervals import LEVEL, coverage_check
 from product import Array, Frame, Product
+from stopwatch import time_once
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 TEST_ROWS = 3000
@@ -107,7 +108,28 @@ def every_kind(product: Product, _data: Path) -> Iterator[Check]:
     print(markdown(header, ([*key, *(f"{x:.3g}" for x in row)] for key, row in found.items())))
 
     for kind in (*MODELS, *TASKS):
-        coverages, noisy, far = zip(*(row for key, row in found.items() if kind in key), strict=True)
+        coverages, noisy, far = zip(
+            *(row for key, row in found.items() if kind in key), strict=True
+        )
         yield coverage_check(f"{kind}: mean coverage of 90% intervals", fmean(coverages))
         yield at_least(f"{kind}: least widening by six times the noise", np.min(noisy), 2.5, TIMES)
         yield at_least(f"{kind}: least widening far from the data", np.min(far), 2, TIMES)
+
+
+def growth(product: Product, _data: Path) -> Iterator[Check]:
+    """A model grows in proportion to its rows, and `predict` holds only a batch of new rows."""
+    random = np.random.default_rng(0)
+    sizes = []
+    for rows in (10_000, 40_000):
+        product.fit(product.write("train.csv", uneven(rows, random)), "--best")
+        sizes.append(product.model.stat().st_size)
+    yield at_most("--best, the model's size for 4 times the rows", sizes[1] / sizes[0], 4.4, TIMES)
+
+    peaks = []
+    for rows in (30_000, 300_000):
+        new = product.write("new.csv", uneven(rows, random))
+        command = (product.program, "predict", product.model, new, "--interval", LEVEL, "--novelty")
+        peaks.append(
+            time_once("predict", list(map(str, command)), product.scratch / "run").megabytes
+        )
+    yield at_most("`predict`, memory for 10 times the rows", peaks[1] / peaks[0], 1.1, TIMES)

@@ -33,6 +33,7 @@ PARTS = {
     "best-million": best_accuracy.million_rows,
     "intervals": intervals.intervals,
     "interval-kinds": interval_kinds.every_kind,
+    "model-growth": interval_kinds.growth,
     "named-filters": filtering.named,
     "streams": filtering.accuracy,
     "other-streams": filtering.other_streams,

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs in a temporary prefix, and builds the example of docs/library.md against it.
+# Installs in a temporary prefix, and builds the examples of docs/library.md against it.
 source tests/support/tap.sh
 
 prefix=$scratch/prefix
@@ -29,17 +29,17 @@ has_soname() {
     readelf --dynamic "$prefix/lib/libkpca.so" | grep 'SONAME.*\[libkpca\.so\.1\]'
 }
 
-# Builds the example as LANGUAGE with the given link flags, and compares what it prints with the
-# page's text.
+# example_runs NUMBER LANGUAGE STANDARD LINK_FLAG...: builds that example, and compares what it
+# prints with the page's text.
 example_runs() {
-    local language=$1 standard=$2 compile_flags
+    local number=$1 language=$2 standard=$3 compile_flags
     read -ra compile_flags < <("${pkg_config[@]}" --cflags kpca)
-    code_blocks c docs/library.md >"$scratch/example"
-    code_blocks text docs/library.md >"$scratch/expected"
+    code_blocks c docs/library.md "$number" >"$scratch/example"
+    code_blocks text docs/library.md "$number" >"$scratch/expected"
     cd "$scratch"
     # The C driver links both: the example needs no C++ runtime, and must share libkpca's sanitizers.
     "${c_compiler[@]}" -std="$standard" -Wall -Wextra -Wpedantic -Werror "${user_flags[@]}" \
-        "${compile_flags[@]}" -x "$language" example -x none -o program "${@:3}"
+        "${compile_flags[@]}" -x "$language" example -x none -o program "${@:4}"
     ./program | diff expected -
 }
 
@@ -59,10 +59,11 @@ check "the library lists only the libraries that it uses" lists_only_libraries_i
 read -ra shared < <("${pkg_config[@]}" --libs kpca)
 read -ra static < <("${pkg_config[@]}" --static --libs kpca | sed 's/-lkpca/-l:libkpca.a/')
 shared+=("-Wl,-rpath,$prefix/lib" -lm)
-check "the example runs as C" example_runs c c99 "${shared[@]}"
-check "the example runs with the static library" example_runs c c99 "${static[@]}"
+check "the example runs as C" example_runs 1 c c99 "${shared[@]}"
+check "the example with intervals runs" example_runs 2 c c99 "${shared[@]}"
+check "the example runs with the static library" example_runs 1 c c99 "${static[@]}"
 if "${c_compiler[@]}" -E -x c++ - <<<'#include <cmath>' >/dev/null 2>&1; then
-    check "the example runs as C++" example_runs c++ c++11 "${shared[@]}"
+    check "the example runs as C++" example_runs 1 c++ c++11 "${shared[@]}"
 else
     skip "the example as C++: there is no C++ compiler"
 fi

@@ -6,7 +6,9 @@
 #include <string.h>
 #include <zlib.h>
 
-static const char fixture[] = "tests/fixtures/version1_classes.model";
+static const char version1[] = "tests/fixtures/version1_classes.model";
+static const char version2[] = "tests/fixtures/version2/two_classes.model";
+static const char with_leaves[] = "tests/fixtures/version2/leaves.model";
 
 static void assert_load_fails(const char *bytes, size_t length, const char *part)
 {
@@ -19,9 +21,8 @@ static void assert_load_fails(const char *bytes, size_t length, const char *part
     assert_contains(err.message, part);
 }
 
-static void every_truncation_is_refused(void **state)
+static void check_truncations(const char *fixture)
 {
-    (void)state;
     size_t length = 0;
     const char *bytes = scratch_read(fixture, &length);
     for (size_t kept = 0; kept < length; kept++) {
@@ -29,9 +30,8 @@ static void every_truncation_is_refused(void **state)
     }
 }
 
-static void every_altered_byte_is_refused(void **state)
+static void check_altered_bytes(const char *fixture)
 {
-    (void)state;
     size_t length = 0;
     char *bytes = scratch_read(fixture, &length);
     for (size_t i = 0; i < length; i++) {
@@ -43,6 +43,20 @@ static void every_altered_byte_is_refused(void **state)
     assert_load_fails(bytes, length + 1, "altered");
 }
 
+static void every_truncation_is_refused(void **state)
+{
+    (void)state;
+    check_truncations(version1);
+    check_truncations(version2);
+}
+
+static void every_altered_byte_is_refused(void **state)
+{
+    (void)state;
+    check_altered_bytes(version1);
+    check_altered_bytes(version2);
+}
+
 static void a_newer_version_asks_for_an_upgrade(void **state)
 {
     (void)state;
@@ -51,8 +65,8 @@ static void a_newer_version_asks_for_an_upgrade(void **state)
 }
 
 /* As another program might write it: the fixture with one change, and a checksum that matches. */
-static void assert_change_fails(const char *from, size_t from_length, const char *to,
-                                const char *part)
+static void assert_change_fails(const char *fixture, const char *from, size_t from_length,
+                                const char *to, const char *part)
 {
     size_t length = 0;
     const char *bytes = scratch_read(fixture, &length);
@@ -91,11 +105,27 @@ static void an_invalid_header_is_refused_despite_its_checksum(void **state)
         {"}\n", "}\nx", "not a header followed by arrays"},
     };
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
-        assert_change_fails(changes[i][0], strlen(changes[i][0]), changes[i][1], changes[i][2]);
+        assert_change_fails(version1, changes[i][0], strlen(changes[i][0]), changes[i][1],
+                            changes[i][2]);
     }
     /* The first array starts with a shift of 0. */
-    assert_change_fails("}\n\0\0\0\0\0\0\0\0", 10, "}\n\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x7F",
+    assert_change_fails(version1, "}\n\0\0\0\0\0\0\0\0", 10, "}\n\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x7F",
                         "not finite");
+}
+
+/* A reader passes over an array of another name, and must then notice what it lacks. */
+static void a_model_that_lacks_a_needed_array_is_refused(void **state)
+{
+    (void)state;
+    const char *const needed[] = {
+        "\"scaling\"",        "\"stretch\"",         "\"input_summary\"", "\"anchors\"",
+        "\"score_weights\"",  "\"mean_factors\"",    "\"leaf_anchors\"",  "\"leaf_splits\"",
+        "\"leaf_members\"",   "\"reference_units\"", "\"noise_factors\"", "\"scaled_residuals\"",
+        "\"missing_factors\""};
+    for (size_t k = 0; k < COUNT_OF(needed); k++) {
+        assert_change_fails(with_leaves, needed[k], strlen(needed[k]), "\"other\"",
+                            "do not fit together");
+    }
 }
 
 static void a_missing_file_or_a_folder_is_named(void **state)
@@ -118,6 +148,7 @@ int main(void)
         cmocka_unit_test(every_altered_byte_is_refused),
         cmocka_unit_test(a_newer_version_asks_for_an_upgrade),
         cmocka_unit_test(an_invalid_header_is_refused_despite_its_checksum),
+        cmocka_unit_test(a_model_that_lacks_a_needed_array_is_refused),
         cmocka_unit_test(a_missing_file_or_a_folder_is_named),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

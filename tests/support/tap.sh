@@ -49,9 +49,11 @@ fails() {
     fi
 }
 
-# code_blocks LANGUAGE FILE: prints the Markdown file's fenced blocks in that language.
+# code_blocks LANGUAGE FILE [N]: prints the Markdown file's fenced blocks in that language, or the Nth.
 code_blocks() {
-    awk -v fence="\`\`\`$1" '/^```/ { inside = ($0 == fence); next } inside' "$2"
+    awk -v fence="\`\`\`$1" -v wanted="${3:-0}" '
+        /^```/ { inside = ($0 == fence); count += inside; next }
+        inside && (!wanted || count == wanted)' "$2"
 }
 
 # copy_source DIR: the files of the tarball, with their times, in a new folder.
