@@ -15,14 +15,19 @@ enum {
     SCAN_ALL_ROWS = 2000, /* Past this, scan a sample and confirm on all rows: */
     SAMPLE_ROWS = 1500,
     CONFIRM_EXACT_ROWS = 4000, /* at low rank past this, */
-    CONFIRM_ROWS = 100000      /* and on a large sample past this. */
+    CONFIRM_ROWS = 100000,     /* and on a large sample past this. */
+
+    ROUGH_RANK_DIVISOR = 2 /* A trial at half the rank takes about a quarter of the time. */
 };
+
+static const double clearly_worse = 1.005;
 
 typedef struct {
     bool tried;
     kpca_width_trial trial;
     double errors[KPCA_ESTIMATORS]; /* The geometric mean over the targets. */
     bool too_narrow;
+    bool exact;
     kpca_regressor ridge;
 } outcome;
 
@@ -73,6 +78,7 @@ static void record_trial(outcome *tried, const kpca_variant_result *result, doub
                                 .rows = result->spectrum.x.rows,
                                 .rank = result->spectrum.rank,
                                 .last = result->last};
+    tried->exact = result->spectrum.missing_trace <= KPCA_EXACT_TRACE;
     trial->targets = kpca_arena_alloc(&trial->arena, targets, sizeof *trial->targets);
     for (size_t t = 0; trial->targets && t < targets; t++) {
         const kpca_view curve = kpca_view_of_vector(result->curves[t].loo, result->last + 1);
@@ -190,17 +196,70 @@ static kpca_status scan_round(search_round *round, int finest, const kpca_runtim
     return status;
 }
 
+/* Unless the trial was exact, it counts as never made. */
+static void forget_if_rough(outcome *tried)
+{
+    if (!tried->exact) {
+        kpca_arena_free(&tried->trial.arena);
+        kpca_regressor_free(&tried->ridge);
+        *tried = (outcome){0};
+    }
+}
+
+/* The sample's best width can be octaves too wide for all the rows. So go narrower at a lower rank
+ * first, and repeat only the best of those rough trials in full. More rank helps a narrow kernel
+ * more than a wide one, so a wider trial that is clearly worse needs no repeat. */
+static kpca_status approach_roughly(search_round *round, kpca_estimator estimator,
+                                    const kpca_runtime *runtime, kpca_error *err)
+{
+    const char *stage = "narrowing the width";
+    const kpca_solver_options full = round->request.solver;
+    round->request.solver.rank =
+        kpca_blocks(kpca_solver_rank_cap(&full, round->request.train.x.rows), ROUGH_RANK_DIVISOR);
+    kpca_status status = run_queue(round, runtime, stage, err);
+    if (status == KPCA_OK) {
+        status = climb(round, -OCTAVE / 2, runtime, stage, err);
+    }
+    round->request.solver = full;
+    const int best = best_step(round, estimator);
+    for (int step = NARROWEST_STEP; step <= best; step++) {
+        forget_if_rough(outcome_at(round, step));
+    }
+    enqueue(round, best);
+    if (status == KPCA_OK) {
+        status = run_queue(round, runtime, "confirming the width", err);
+    }
+    const double limit = clearly_worse * outcome_at(round, best)->errors[estimator];
+    for (int step = best + 1; step <= WIDEST_STEP; step++) {
+        if (outcome_at(round, best)->too_narrow ||
+            !(outcome_at(round, step)->errors[estimator] > limit)) {
+            forget_if_rough(outcome_at(round, step));
+        }
+    }
+    return status;
+}
+
 /* From the sample's best widths, by half octaves. More rows mostly want a narrower kernel. */
 static kpca_status confirm_round(search_round *round, search_round *sample,
                                  const kpca_runtime *runtime, kpca_error *err)
 {
     const char *stage = "confirming the width";
+    size_t estimators = 0;
+    kpca_estimator estimator = KPCA_ESTIMATOR_TRUNCATE;
     for (kpca_estimator e = 0; e < KPCA_ESTIMATORS; e++) {
         if (round->wanted[e]) {
             enqueue(round, best_step(sample, e) - OCTAVE / 2);
+            estimators++;
+            estimator = e;
         }
     }
-    kpca_status status = run_queue(round, runtime, stage, err);
+    /* An analysis, which wants every estimator's width, also shows every trial. */
+    const kpca_pipeline_request *request = &round->request;
+    const bool roughly =
+        estimators == 1 && kpca_solver_route(&request->solver, request->kernel.type,
+                                             request->train.x.rows) == KPCA_ROUTE_LOW_RANK;
+    kpca_status status = roughly ? approach_roughly(round, estimator, runtime, err)
+                                 : run_queue(round, runtime, stage, err);
     if (status == KPCA_OK) {
         status = climb(round, -OCTAVE / 2, runtime, stage, err);
     }

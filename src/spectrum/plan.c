@@ -67,7 +67,7 @@ static double low_rank_bytes(double r)
     return 10 * r * r * sizeof(double);
 }
 
-static size_t rank_cap(const kpca_solver_options *options, size_t n)
+size_t kpca_solver_rank_cap(const kpca_solver_options *options, size_t n)
 {
     if (options->rank > 0) {
         return kpca_min(options->rank, n);
@@ -90,7 +90,7 @@ kpca_plan kpca_plan_solver(const kpca_solver_options *options, kpca_kernel_type 
         return (kpca_plan){KPCA_ROUTE_TRIDIAGONAL, 0};
     }
     if (!automatic || n > EXACT_ROWS || dense_bytes((double)n) > options->memory) {
-        return (kpca_plan){KPCA_ROUTE_LOW_RANK, rank_cap(options, n)};
+        return (kpca_plan){KPCA_ROUTE_LOW_RANK, kpca_solver_rank_cap(options, n)};
     }
     /* An exact low rank of up to n / 2 is the faster route. A matrix from a file is seldom
      * positive semidefinite to rounding error, which that route assumes. */

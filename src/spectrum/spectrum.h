@@ -90,6 +90,9 @@ kpca_status kpca_solver_check_size(const kpca_solver_options *options, kpca_kern
 /* The route that will run, unless an exact low rank turns out to be faster. */
 kpca_route kpca_solver_route(const kpca_solver_options *options, kpca_kernel_type kernel, size_t n);
 
+/* The most components that the low-rank solver would compute for n rows. */
+size_t kpca_solver_rank_cap(const kpca_solver_options *options, size_t n);
+
 /* How many problems of n rows to solve side by side: small ones as far as the memory allows, large
  * ones in turn. No result depends on it. */
 size_t kpca_solves_at_once(const kpca_solver_options *options, size_t n);

@@ -83,6 +83,30 @@ static void a_large_table_is_scanned_on_a_sample_and_confirmed(void **state)
     free_sample(&train);
 }
 
+static double rippled_target(const double *x)
+{
+    return wave_target(x) + 0.1 * sin(3 * x[0]) * sin(3 * x[1]);
+}
+
+/* An analysis makes every trial at the full rank; a fit makes most of them at half of it. */
+static void rough_trials_lead_to_the_same_width(void **state)
+{
+    (void)state;
+    kpca_options options = default_options();
+    options.solver = KPCA_SOLVER_LOW_RANK;
+    for (options.rank = 60; options.rank <= 240; options.rank *= 2) {
+        owned_sample train = draw_sample(2500, 2, rippled_target, 0.1, options.rank);
+        kpca_report *analysis = analyze_sample(&train, NULL, options);
+        const kpca_data data = data_of(&train);
+        kpca_model *model = NULL;
+        assert_ok(kpca_train(&data, NULL, &options, &model, NULL, NULL));
+        assert_close(kpca_model_sigma(model), kpca_report_number(analysis, "sigma"), 0);
+        kpca_model_free(model);
+        kpca_report_free(analysis);
+        free_sample(&train);
+    }
+}
+
 /* Past 2000 rows the median distance, the scan and the pivots all come from samples. */
 static void the_order_of_a_large_table_changes_nothing(void **state)
 {
@@ -169,6 +193,7 @@ int main(void)
         cmocka_unit_test(each_estimator_gets_the_best_width_of_the_scan),
         cmocka_unit_test(the_scan_goes_on_below_its_first_octave),
         cmocka_unit_test(a_large_table_is_scanned_on_a_sample_and_confirmed),
+        cmocka_unit_test(rough_trials_lead_to_the_same_width),
         cmocka_unit_test(the_order_of_a_large_table_changes_nothing),
         cmocka_unit_test(learned_widths_rank_the_inputs),
         cmocka_unit_test(a_large_fit_spares_the_other_variant),
