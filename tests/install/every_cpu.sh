@@ -3,6 +3,7 @@
 # Debian's ARM libraries are unpacked in build/arm64, so the machine's own packages stay as they are.
 source tests/support/tap.sh
 
+unset OPENBLAS_CORETYPE # OpenBLAS would obey it on a processor that lacks its instructions.
 sysroot=$PWD/build/arm64/root
 test_kernel=tests/kernel/test_kernel
 
