@@ -12,6 +12,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
+from threadpoolctl import threadpool_limits
 
 from kpca import KernelPCA, KPCAClassifier, KPCARegressor
 
@@ -29,7 +30,8 @@ from kpca import KernelPCA, KPCAClassifier, KPCARegressor
     ids=repr,
 )
 def test_every_check_of_scikit_learn_passes(estimator):
-    results = check_estimator(estimator, on_fail=None)
+    with threadpool_limits(1):  # On these tiny tables, threads only wait for each other.
+        results = check_estimator(estimator, on_fail=None)
     assert len(results) > 40
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] != "passed"] == []
 
