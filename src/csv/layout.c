@@ -101,9 +101,10 @@ size_t kpca_names_find(const kpca_index *names, const char *name, kpca_likeness 
     return position;
 }
 
-bool kpca_name_is_made_up(const kpca_index *names, size_t position)
+bool kpca_is_unnamed(const kpca_layout *layout, size_t position)
 {
-    return strcmp(kpca_name_at(names, position), made_up_name(position).text) == 0;
+    return layout->header_line > 0 &&
+           strcmp(kpca_name_at(&layout->names, position), made_up_name(position).text) == 0;
 }
 
 kpca_listing kpca_names_list(const kpca_index *names)

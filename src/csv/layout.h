@@ -61,9 +61,7 @@ typedef struct {
     size_t width;
     kpca_index names;       /* Of the inputs, if it had a header. */
     kpca_dictionary levels; /* Of all categories, in lower case. */
-    char delimiter;
-    kpca_notation notation;
-    const char *encoding, *missing;
+    kpca_dialect dialect;
     size_t libsvm_width; /* The label and the indices. */
     bool libsvm, zero_based;
 } kpca_expectation;
@@ -86,7 +84,8 @@ double kpca_name_number(const char *name);
 /* The length of the flags before a name in Orange's one-line header, as in mD#kind; else 0. */
 size_t kpca_name_flags(const char *name);
 
-bool kpca_name_is_made_up(const kpca_index *names, size_t position);
+/* Whether there is a header, and it has no name for the column. */
+bool kpca_is_unnamed(const kpca_layout *layout, size_t position);
 kpca_listing kpca_names_list(const kpca_index *names);
 
 static inline const char *kpca_name_at(const kpca_index *names, size_t position)

@@ -73,25 +73,29 @@ static double convert(const char *at, const char *exponent, const char *end, cha
     return strtod_l(text, NULL, newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-/* The digits over 10^scale, several times as fast as strtod; NaN where that is needed. Both
- * operands are exact in 64 bits, so the quotient rounds correctly unless it lies midway between two
- * doubles. */
+/* The digits over 10^scale, several times as fast as strtod; NaN where that is needed. Up to 15
+ * digits are exact in a double, so the quotient rounds correctly. More are exact in a long double,
+ * whose quotient rounds correctly unless it lies midway between two doubles. */
 static double divide(digits d, long scale)
 {
-    static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,
-                                         1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L,
-                                         1e16L, 1e17L, 1e18L, 1e19L, 1e20L, 1e21L, 1e22L, 1e23L};
-    if (LDBL_MANT_DIG < 64 || d.count > EXACT_DIGITS || scale < 0 || scale > 23) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (LDBL_MANT_DIG < 64 || d.count > EXACT_DIGITS || scale < 0 || scale > 22) {
         return NAN;
     }
-    const long double quotient = d.value / powers[scale];
+    if (d.count <= DBL_DIG && FLT_EVAL_METHOD == 0) {
+        return (double)(int64_t)d.value / powers[scale];
+    }
+    const long double quotient = (long double)d.value / powers[scale];
     const long double mirrored = 2 * quotient - (double)quotient;
     return mirrored != quotient && mirrored == (double)mirrored ? NAN : (double)quotient;
 }
 
 const char *kpca_scan_number(const char *text, char mark, kpca_number *number)
 {
-    const char other_mark = mark == '.' ? ',' : '.', *start = text + (*text == '-' || *text == '+');
+    const char other_mark = mark == '.' ? ',' : '.',
+               *start = text + ((*text == '-') | (*text == '+'));
     digits d = {0};
     const char *at = scan_digits(start, &d), *separator = at;
     if ((*at == other_mark || *at == ' ' || *at == '\'') && d.count > 0 && d.count <= 3 &&
@@ -111,6 +115,6 @@ const char *kpca_scan_number(const char *text, char mark, kpca_number *number)
     const long exponent = end > at && end - at < 8 ? strtol(at + kpca_is_letter(*at), NULL, 10) : 0;
     double value = end - at < 8 ? divide(d, (long)(d.count - whole) - exponent) : NAN;
     value = isnan(value) ? convert(start, at, end, mark) : value;
-    number->value = *text == '-' ? -value : value;
+    number->value = value * (1 - 2 * (*text == '-')); /* A branch on the sign would mispredict. */
     return end;
 }

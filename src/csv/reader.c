@@ -108,10 +108,10 @@ kpca_status kpca_reader_open(kpca_reader *reader, const char *path, const kpca_d
     reader->dialect = *dialect;
     reader->expected = expected;
     input->encoding = dialect->encoding;
-    input->fallback = expected->encoding;
+    input->fallback = expected->dialect.encoding;
     kpca_status status = kpca_scanner_open(input, path, err);
     if (!kpca_add_missing_codes(&reader->missing, dialect->missing) ||
-        !kpca_add_missing_codes(&reader->missing, expected->missing)) {
+        !kpca_add_missing_codes(&reader->missing, expected->dialect.missing)) {
         return kpca_out_of_memory(err);
     }
     kpca_record_kind kind = KPCA_RECORD_EMPTY;

@@ -3,7 +3,7 @@
 #define KPCA_CSV_UNICODE_H
 
 #include <stdbool.h>
-#include <string.h>
+#include <stddef.h>
 
 static inline bool kpca_is_digit(char c)
 {
@@ -33,7 +33,11 @@ static inline size_t kpca_prefix(const char *text, const char *prefix)
 /* How many digits the text starts with. */
 static inline size_t kpca_digit_run(const char *text)
 {
-    return strspn(text, "0123456789");
+    size_t length = 0;
+    while (kpca_is_digit(text[length])) {
+        length++;
+    }
+    return length;
 }
 
 /* How many leading bytes are whole, valid characters. */

@@ -46,12 +46,12 @@ void kpca_coding_to_json(kpca_text *json, const kpca_coding *coding)
     const kpca_json root = kpca_json_root(&failed);
     kpca_json_count(root, "file_columns", coding->file_columns);
     kpca_json_flag(root, "has_header", coding->has_header);
-    kpca_json_string(root, "delimiter", (char[]){coding->delimiter, '\0'});
-    kpca_json_string(root, "decimal", (char[]){coding->decimal, '\0'});
-    kpca_json_string(root, "date_order", kpca_date_order_names[coding->dates]);
+    kpca_json_string(root, "delimiter", (char[]){coding->dialect.delimiter, '\0'});
+    kpca_json_string(root, "decimal", (char[]){coding->dialect.decimal, '\0'});
+    kpca_json_string(root, "date_order", kpca_date_order_names[coding->dialect.dates]);
     kpca_json_flag(root, "zero_based", coding->zero_based);
-    kpca_json_string(root, "encoding", coding->encoding);
-    kpca_json_string(root, "missing", coding->missing);
+    kpca_json_string(root, "encoding", coding->dialect.encoding);
+    kpca_json_string(root, "missing", coding->dialect.missing);
     kpca_json list = kpca_json_array(root, "inputs");
     for (size_t i = 0; i < coding->input_count + coding->target_count; i++) {
         list = i == coding->input_count ? kpca_json_array(root, "targets") : list;
@@ -146,14 +146,14 @@ kpca_status kpca_coding_from_json(kpca_coding *coding, const char *json, kpca_er
     const bool parsed = kpca_json_read(&object, json, strlen(json), 0, NULL) == KPCA_OK;
     *coding = (kpca_coding){.has_header = json_is_true(json_object_get(object, "has_header")) ||
                                           json_is_true(json_object_get(object, "named")),
-                            .delimiter = *kpca_json_string_at(object, "delimiter"),
-                            .decimal = *kpca_json_string_at(object, "decimal"),
+                            .dialect.delimiter = *kpca_json_string_at(object, "delimiter"),
+                            .dialect.decimal = *kpca_json_string_at(object, "decimal"),
                             .zero_based = json_is_true(json_object_get(object, "zero_based"))};
-    require(&wrong, strchr(".,", coding->decimal) != NULL, "decimal");
-    coding->dates =
+    require(&wrong, strchr(".,", coding->dialect.decimal) != NULL, "decimal");
+    coding->dialect.dates =
         (kpca_date_order)read_choice(&wrong, object, "date_order", kpca_date_order_names);
-    coding->encoding = read_string(coding, json_object_get(object, "encoding"));
-    coding->missing = read_string(coding, json_object_get(object, "missing"));
+    coding->dialect.encoding = read_string(coding, json_object_get(object, "encoding"));
+    coding->dialect.missing = read_string(coding, json_object_get(object, "missing"));
     read_columns(&wrong, coding, object);
     json_decref(object);
     kpca_status status = parsed ? kpca_arena_status(&coding->arena, err) : kpca_out_of_memory(err);

@@ -32,10 +32,8 @@ typedef struct {
     /* How the training file was written, or 0. This settles what a later file leaves open. */
     size_t file_columns; /* Used or not. */
     bool has_header;
-    char delimiter, decimal;
-    kpca_date_order dates;
-    bool zero_based;          /* Its LIBSVM indices start at 0. */
-    char *encoding, *missing; /* As in kpca_dialect. */
+    bool zero_based;      /* Its LIBSVM indices start at 0. */
+    kpca_dialect dialect; /* Its delimiter, decimal mark, date order, encoding and missing codes. */
 
     kpca_arena arena; /* Holds the columns and all strings. */
 } kpca_coding;

@@ -26,8 +26,9 @@ kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding,
     encoder->levels = kpca_arena_alloc(&table->arena, count, sizeof *encoder->levels);
     bool started = encoder->levels != NULL;
     for (size_t i = 0; started && i < count; i++) {
-        started = index_levels(&encoder->levels[i], &coding->inputs[i],
-                               (kpca_notation){coding->decimal, true, coding->dates});
+        started =
+            index_levels(&encoder->levels[i], &coding->inputs[i],
+                         (kpca_notation){coding->dialect.decimal, true, coding->dialect.dates});
     }
     return started ? KPCA_OK : kpca_out_of_memory(err);
 }

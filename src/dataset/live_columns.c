@@ -34,7 +34,7 @@ static kpca_status check_target(const kpca_sheet *table, size_t target, kpca_err
 
 static bool is_row_index(const kpca_layout *layout, size_t column)
 {
-    return column == 0 && layout->header_line > 0 && kpca_name_is_made_up(&layout->names, 0);
+    return column == 0 && kpca_is_unnamed(layout, 0);
 }
 
 /* Dates and row names never come again, so they predict nothing. */
@@ -102,7 +102,7 @@ static void reserve_levels(kpca_coded_column *coded, kpca_arena *arena)
 static kpca_status make_coding(kpca_live_rows *rows, kpca_selection *s, kpca_error *err)
 {
     kpca_coding_free(s->coding);
-    s->coding->dates = s->options->dialect.dates;
+    s->coding->dialect.dates = s->options->dialect.dates;
     for (size_t j = 0; j < s->table->width; j++) {
         const char *name = kpca_name_at(&s->table->layout->names, j);
         s->columns[j].coded =

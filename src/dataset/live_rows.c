@@ -169,7 +169,7 @@ void kpca_live_rows_describe(const kpca_live_rows *rows, kpca_text *json)
 {
     kpca_coding coding = rows->coding;
     if (rows->target != KPCA_NOT_FOUND) { /* The rows so far may have settled it. */
-        coding.decimal = rows->table.columns[rows->target].notation.decimal;
+        coding.dialect.decimal = rows->table.columns[rows->target].notation.decimal;
     }
     kpca_coding_to_json(json, &coding);
     if (!json->failed) { /* The key by which the library's clients know that names were given. */

@@ -67,8 +67,7 @@ static kpca_status match_by_position(size_t *sources, const kpca_coding *coding,
 
     /* LIBSVM has the target first, and R and pandas may write an index there. */
     const bool labelled = layout->format == KPCA_FORMAT_LIBSVM && !table->expected.libsvm;
-    const size_t first =
-        labelled || (layout->header_line > 0 && kpca_name_is_made_up(&layout->names, 0));
+    const size_t first = labelled || kpca_is_unnamed(layout, 0);
     const size_t width = layout->width - first;
     const bool whole = width == coding->file_columns;
     const bool lacks_targets = width + coding->target_count == coding->file_columns;

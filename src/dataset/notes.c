@@ -22,8 +22,7 @@ static void find_codes(const kpca_selection *s, size_t position, kpca_listing *f
                        double *example)
 {
     const kpca_sheet_column *column = &s->table->columns[position];
-    const kpca_spread spread = kpca_measure_spread(s, position);
-    const double ends[2] = {spread.low, spread.high};
+    const double ends[2] = {s->columns[position].spread.low, s->columns[position].spread.high};
     double low = INFINITY, high = -INFINITY;
     const bool usual[2] = {is_usual_code(ends[0]), is_usual_code(ends[1])};
     for (size_t k = 0; (usual[0] || usual[1]) && k < s->train.count; k++) {
@@ -70,7 +69,7 @@ static void note_recoded(const kpca_selection *s)
         } else {
             find_codes(s, j, &codes, &example);
         }
-        if (s->columns[j].constant && s->options->no_target) {
+        if (s->columns[j].spread.constant && s->options->no_target) {
             kpca_listing_add(&constants, "%s", name.text);
         }
         if (coded->unit) {

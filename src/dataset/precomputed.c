@@ -19,7 +19,7 @@ static kpca_status find_matrix(kpca_selection *s, kpca_list *matrix, kpca_error 
         matrix->count += s->columns[j].role == KPCA_ROLE_INPUT;
     }
     const size_t first = matrix->items[0];
-    const bool unnamed = layout->header_line > 0 && kpca_name_is_made_up(&layout->names, first);
+    const bool unnamed = kpca_is_unnamed(layout, first);
     const bool one_more = matrix->count == rows + 1;
     kpca_coded_column *coded = &s->columns[first].coded;
     const kpca_status status =

@@ -211,12 +211,12 @@ static void add_column(kpca_selection *s, kpca_coded_column *place, size_t posit
     const kpca_sheet_column *column = &s->table->columns[position];
     kpca_coding *coding = s->coding;
     *place = s->columns[position].coded;
-    if (!coding->decimal &&
+    if (!coding->dialect.decimal &&
         (place->kind == KPCA_INPUT_NUMBER || column->counts[KPCA_FIELD_NUMBER] == s->table->rows)) {
-        coding->decimal = column->notation.decimal;
+        coding->dialect.decimal = column->notation.decimal;
     }
-    if (!coding->dates && place->days) {
-        coding->dates = column->notation.dates;
+    if (!coding->dialect.dates && place->days) {
+        coding->dialect.dates = column->notation.dates;
     }
 }
 
@@ -226,10 +226,10 @@ kpca_status kpca_build_coding(kpca_selection *s, kpca_error *err)
     const kpca_layout *layout = s->table->layout;
     coding->file_columns = layout->width;
     coding->has_header = layout->header_line > 0;
-    coding->delimiter = layout->syntax.delimiter;
+    coding->dialect.delimiter = layout->syntax.delimiter;
     coding->zero_based = layout->zero_based;
-    coding->encoding = kpca_arena_string(&coding->arena, s->options->dialect.encoding);
-    coding->missing = kpca_arena_string(&coding->arena, s->options->dialect.missing);
+    coding->dialect.encoding = kpca_arena_string(&coding->arena, s->options->dialect.encoding);
+    coding->dialect.missing = kpca_arena_string(&coding->arena, s->options->dialect.missing);
     coding->inputs = kpca_arena_alloc(&coding->arena, layout->width, sizeof *coding->inputs);
     if (coding->arena.failed) {
         return kpca_out_of_memory(err);

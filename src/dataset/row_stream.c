@@ -14,10 +14,7 @@ bool kpca_expect_rows_like(kpca_expectation *expected, const kpca_coding *coding
     const size_t indices = coding->file_columns - (libsvm ? 1 : coding->target_count);
     *expected = (kpca_expectation){.may_be_one_column = coding->input_count == 1,
                                    .width = coding->file_columns,
-                                   .delimiter = coding->delimiter,
-                                   .notation = {.decimal = coding->decimal, .dates = coding->dates},
-                                   .encoding = coding->encoding,
-                                   .missing = coding->missing,
+                                   .dialect = coding->dialect,
                                    .libsvm_width = 1 + kpca_min(indices, KPCA_MAX_COLUMNS),
                                    .libsvm = libsvm,
                                    .zero_based = coding->zero_based};

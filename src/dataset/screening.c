@@ -69,9 +69,8 @@ static bool has_index_name(const kpca_layout *layout, size_t position)
         "no.",        "nr",      "nr.",    "#",          "obs",        "serial",   "serial no",
         "serial no.", "s.no",    "s/n",    "...1",       "level_0",    NULL};
     const char *name = kpca_name_at(&layout->names, position);
-    return layout->header_line > 0 &&
-           (kpca_name_is_made_up(&layout->names, position) || ends_in_id(name) ||
-            kpca_is_one_of(name, names) || kpca_prefix(name, "Unnamed: "));
+    return kpca_is_unnamed(layout, position) || ends_in_id(name) || kpca_is_one_of(name, names) ||
+           kpca_prefix(name, "Unnamed: ");
 }
 
 /* Judges the inputs by the rows in `train`, and says whether any that stays varies. What the user
@@ -87,9 +86,8 @@ static bool screen_inputs(kpca_selection *s)
         if (column->role != KPCA_ROLE_INPUT) {
             continue;
         }
-        const kpca_spread spread = kpca_measure_spread(s, j);
+        const kpca_spread spread = column->spread = kpca_measure_spread(s, j);
         const bool wanted = column->chosen || (s->options->no_target && spread.levels == 0);
-        column->constant = spread.constant;
         if (spread.constant && !(wanted && spread.low == spread.high)) {
             column->role = KPCA_ROLE_CONSTANT;
         } else if (!column->chosen && !column->categorical && kpca_identifies_rows(&spread) &&
@@ -184,7 +182,7 @@ kpca_status kpca_screen_table(kpca_selection *s, kpca_error *err)
             s->train.items[s->train.count] = s->train.count;
         }
         status = kpca_drop_and_split(s, !s->options->impute, err);
-        any_varies = screen_inputs(s);
+        any_varies = s->train.count < s->table->rows ? screen_inputs(s) : any_varies;
     }
     return status == KPCA_OK && !any_varies ? refuse_without_inputs(s, err) : status;
 }

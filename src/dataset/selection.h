@@ -18,11 +18,19 @@ typedef enum {
     KPCA_ROLE_CONSTANT
 } kpca_role;
 
+/* What the training rows hold in a typed column. */
+typedef struct {
+    size_t values, levels; /* Levels of a category only. */
+    double low, high;
+    bool whole;    /* All values are integers. */
+    bool constant; /* Up to rounding. */
+} kpca_spread;
+
 typedef struct {
     kpca_role role;
     bool chosen, categorical; /* --columns or --categorical names it. */
-    bool constant;
-    kpca_coded_column coded; /* Has no name until the column is typed. */
+    kpca_spread spread;       /* Of an input or a target, once it is screened. */
+    kpca_coded_column coded;  /* Has no name until the column is typed. */
 } kpca_selected_column;
 
 typedef struct {
@@ -79,14 +87,6 @@ kpca_status kpca_collect_levels(kpca_selection *s, kpca_coded_column *coded, boo
 /* Removes from `train` the rows that lack a target, the signal or, if `inputs`, an input, and moves
  * the holdout to `test`. */
 kpca_status kpca_drop_and_split(kpca_selection *s, bool inputs, kpca_error *err);
-
-/* What the training rows hold in a typed column. */
-typedef struct {
-    size_t values, levels; /* Levels of a category only. */
-    double low, high;
-    bool whole;    /* All values are integers. */
-    bool constant; /* Up to rounding. */
-} kpca_spread;
 
 kpca_spread kpca_measure_spread(const kpca_selection *s, size_t position);
 

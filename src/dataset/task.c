@@ -69,9 +69,9 @@ static kpca_status make_classes(kpca_selection *s, size_t position, kpca_error *
 static kpca_status check_target(kpca_selection *s, size_t position, kpca_error *err)
 {
     const kpca_task_choice task = s->options->task;
-    const kpca_selected_column *column = &s->columns[position];
+    kpca_selected_column *column = &s->columns[position];
     const bool words = column->coded.kind == KPCA_INPUT_CATEGORY, alone = s->targets.count == 1;
-    const kpca_spread spread = kpca_measure_spread(s, position);
+    const kpca_spread spread = column->spread = kpca_measure_spread(s, position);
     if (words && (task == KPCA_TASK_REGRESS || !alone)) {
         return refuse(s, position,
                       alone ? "holds words, but --task regress and --log-target need numbers; "

@@ -18,12 +18,3 @@ kpca_status kpca_read_declaration(kpca_reader *reader, kpca_error *err)
     }
     return status;
 }
-
-size_t kpca_start_sparse_row(kpca_reader *reader)
-{
-    const kpca_layout *layout = &reader->layout;
-    for (size_t j = 0; j < layout->width; j++) {
-        reader->spare[j] = layout->columns[j].omitted ? layout->columns[j].omitted : "0";
-    }
-    return layout->width;
-}

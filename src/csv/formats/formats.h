@@ -19,6 +19,13 @@ kpca_status kpca_read_arff_row(kpca_reader *reader, size_t *count, kpca_error *e
 kpca_status kpca_read_libsvm_row(kpca_reader *reader, size_t *count, kpca_error *err);
 
 /* Fills the spare row with what a sparse row leaves out, and returns its width. */
-size_t kpca_start_sparse_row(kpca_reader *reader);
+static inline size_t kpca_start_sparse_row(kpca_reader *reader)
+{
+    const kpca_layout *layout = &reader->layout;
+    for (size_t j = 0; j < layout->width; j++) {
+        reader->spare[j] = layout->columns[j].omitted ? layout->columns[j].omitted : "0";
+    }
+    return layout->width;
+}
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const kpca_syntax spaces = {.delimiter = ' '};
 

@@ -143,7 +143,7 @@ static double merit(const kpca_preview *p, double support_of_tabs)
 static char best_delimiter(kpca_preview *p, kpca_cursor head)
 {
     const char given = p->reader->dialect.decimal;
-    const bool comma_decimals = (given ? given : p->expected->notation.decimal) == ',';
+    const bool comma_decimals = (given ? given : p->expected->dialect.decimal) == ',';
     const char *candidates = comma_decimals ? "\t;|\n, " : "\t;|,\n ";
     char best = '\n';
     double best_merit = 0, support_of_tabs = 0;

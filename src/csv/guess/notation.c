@@ -50,7 +50,7 @@ static void follow(kpca_notation *notation, votes v)
 static kpca_notation common_notation(const kpca_preview *p, bool dotted)
 {
     const kpca_layout *layout = p->layout;
-    const kpca_notation trained = p->expected->notation;
+    const kpca_dialect trained = p->expected->dialect;
     votes all = {0};
     for (size_t j = 0; j < layout->width; j++) {
         cast_vote(&all, layout->columns[j].notation);
@@ -60,7 +60,8 @@ static kpca_notation common_notation(const kpca_preview *p, bool dotted)
     const char delimiter = layout->syntax.delimiter;
     kpca_notation common = {.point_by_default =
                                 all.comma == 0 && (delimiter != ';' || trained.decimal == '.')};
-    if (all.point + all.comma == 0 && (delimiter == p->expected->delimiter || delimiter == '\n')) {
+    if (all.point + all.comma == 0 &&
+        (delimiter == p->expected->dialect.delimiter || delimiter == '\n')) {
         /* A single column has no delimiter to show that it is written like the training file. */
         const bool open = delimiter == '\n' && trained.decimal == ',' && dotted;
         common.decimal = (char)(open ? 0 : trained.decimal);

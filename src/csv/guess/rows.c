@@ -28,7 +28,7 @@ static bool repeats_header(const kpca_reader *reader, const kpca_record *record)
     for (size_t j = layout->width; j-- > first;) {
         const char *field = record->fields[j - first];
         if (*field ? strcmp(field, kpca_name_at(&layout->names, j)) != 0
-                   : !kpca_name_is_made_up(&layout->names, j)) {
+                   : !kpca_is_unnamed(layout, j)) {
             return false;
         }
         has_word = has_word || (!holds_words(reader, j) && is_word(reader, field));
