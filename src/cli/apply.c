@@ -138,7 +138,7 @@ static kpca_status compute_results(streaming *s, kpca_error *err)
             .threads = (int)s->runtime->threads,
             .novelty = s->novelty ? kpca_column(&s->results.values, application->values) : NULL,
             .outside = application->warns_outside ? s->outside_inputs : NULL};
-        application->aim(application, &query, &s->results);
+        application->set_outputs(application, &query, &s->results);
         status = kpca_apply(model, &query, err);
     }
     kpca_matrix_free(&filled);

@@ -30,7 +30,8 @@ typedef struct kpca_application {
     void *state;
 
     /* Points the query's outputs at the results. */
-    void (*aim)(const struct kpca_application *self, kpca_query *query, kpca_results *results);
+    void (*set_outputs)(const struct kpca_application *self, kpca_query *query,
+                        kpca_results *results);
 
     /* These add a line of CSV without its newline. Threads call add_row at once. */
     void (*add_header)(const struct kpca_application *self, kpca_text *text);

@@ -75,7 +75,7 @@ static void print_notes_of(const kpca_notes *notes, kpca_severity severity)
     }
 }
 
-/* Warnings come last, where the eye falls. */
+/* Warnings come last, so that they are seen first. */
 void kpca_print_notes(const kpca_notes *notes, bool warnings_only)
 {
     if (!warnings_only) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <time.h>
 
-static void aim(const kpca_application *self, kpca_query *query, kpca_results *results)
+static void set_outputs(const kpca_application *self, kpca_query *query, kpca_results *results)
 {
     (void)self;
     query->denoised = results->values.data;
@@ -71,7 +71,7 @@ kpca_status kpca_command_denoise(kpca_invocation *call, kpca_error *err)
         const kpca_application application = {.loaded = &loaded,
                                               .values = kpca_model_inputs(loaded.model),
                                               .fields = loaded.coding.input_count,
-                                              .aim = aim,
+                                              .set_outputs = set_outputs,
                                               .add_header = add_header,
                                               .add_row = add_row};
         status = kpca_apply_to_file(call, &application, err);

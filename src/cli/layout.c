@@ -121,16 +121,6 @@ void kpca_fill_cell(kpca_text *text, size_t column, json_t *values, const char *
     kpca_fill(text, KPCA_PLAIN_TEXT, values, pattern);
 }
 
-kpca_figure kpca_figure_of(double value)
-{
-    kpca_figure figure = {"-"};
-    if (!isnan(value)) {
-        const bool large = fabs(value) >= 9999.5 && fabs(value) < 1e8;
-        (void)snprintf(figure.text, sizeof figure.text, large ? "%.0f" : "%.4g", value);
-    }
-    return figure;
-}
-
 kpca_figure kpca_percentage_of(double share)
 {
     kpca_figure figure = {"-"};

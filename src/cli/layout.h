@@ -43,9 +43,6 @@ typedef struct {
     char text[KPCA_NUMBER_SIZE];
 } kpca_figure;
 
-/* Four significant digits, or every digit of a large whole part; "-" for NaN. */
-kpca_figure kpca_figure_of(double value);
-
 /* A share as a percentage; "-" for NaN. */
 kpca_figure kpca_percentage_of(double share);
 

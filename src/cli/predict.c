@@ -20,7 +20,7 @@ typedef struct {
     error_tally *tallies; /* For each target. */
 } request;
 
-static void aim(const kpca_application *self, kpca_query *query, kpca_results *results)
+static void set_outputs(const kpca_application *self, kpca_query *query, kpca_results *results)
 {
     const request *r = self->state;
     double *further = kpca_column(&results->values, r->outputs);
@@ -170,7 +170,7 @@ static kpca_status predict(kpca_invocation *call, const kpca_loaded_model *loade
                                           .fields = targets + (classes == 2) + further,
                                           .warns_outside = true,
                                           .state = &r,
-                                          .aim = aim,
+                                          .set_outputs = set_outputs,
                                           .add_header = add_header,
                                           .add_row = add_row,
                                           .observe = tally_errors};

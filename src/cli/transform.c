@@ -1,6 +1,6 @@
 #include "cli/apply.h"
 
-static void aim(const kpca_application *self, kpca_query *query, kpca_results *results)
+static void set_outputs(const kpca_application *self, kpca_query *query, kpca_results *results)
 {
     (void)self;
     query->scores = results->values.data;
@@ -31,7 +31,7 @@ kpca_status kpca_command_transform(kpca_invocation *call, kpca_error *err)
         const kpca_application application = {.loaded = &loaded,
                                               .values = scores,
                                               .fields = scores,
-                                              .aim = aim,
+                                              .set_outputs = set_outputs,
                                               .add_header = add_header,
                                               .add_row = add_row};
         status = kpca_apply_to_file(call, &application, err);

@@ -124,13 +124,13 @@ static void blank_out(char *text, const char *end, char filler)
     }
 }
 
-kpca_status kpca_decode_chunk(kpca_scanner *input, int patience, kpca_error *err)
+kpca_status kpca_decode_chunk(kpca_scanner *input, int timeout, kpca_error *err)
 {
     kpca_text *window = &input->window;
     const size_t start = window->length;
     size_t got = 0;
     kpca_status status = kpca_source_read(&input->source, input->chunk + input->pending,
-                                          KPCA_CHUNK_BYTES - input->pending, patience, &got, err);
+                                          KPCA_CHUNK_BYTES - input->pending, timeout, &got, err);
     const size_t length = input->pending + got;
     if (status == KPCA_OK && got > 0 && got == input->source.bytes && !input->encoding) {
         input->encoding = wide_encoding(input->chunk, length);

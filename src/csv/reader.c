@@ -11,9 +11,9 @@ enum {
     HEAD_ROWS = 12,
     HEAD_LINES = 100000,
 
-    /* A writer that sends whole blocks is sending more, and is worth so many milliseconds. */
+    /* A writer that sends whole blocks has more to send, so wait so many milliseconds for it. */
     BLOCK_BYTES = 4096,
-    BLOCK_PATIENCE = 20
+    BLOCK_TIMEOUT = 20
 };
 
 /* Very wide rows need more than a megabyte to show a few of them. */
@@ -30,11 +30,11 @@ static bool shows_enough(kpca_cursor cursor)
     return true;
 }
 
-static kpca_status fill_head(kpca_scanner *input, int patience, kpca_error *err)
+static kpca_status fill_head(kpca_scanner *input, int timeout, kpca_error *err)
 {
     kpca_status status = KPCA_OK;
     for (size_t bytes = HEAD_BYTES; status == KPCA_OK && bytes <= KPCA_MAX_ROW_BYTES; bytes *= 4) {
-        status = kpca_scanner_fill(input, bytes, patience, err);
+        status = kpca_scanner_fill(input, bytes, timeout, err);
         if (status == KPCA_OK && (input->source.paused || shows_enough(input->cursor))) {
             break;
         }
@@ -193,11 +193,11 @@ static kpca_status find_row(kpca_reader *reader, bool wait, kpca_error *err)
                              "remove them",
                              reader->name, input->record.line, KPCA_MAX_IDLE_LINES);
         }
-        int patience = input->source.last_read >= BLOCK_BYTES ? BLOCK_PATIENCE : 0;
-        patience = wait ? KPCA_FOREVER : patience;
-        patience = reader->expected->live && reader->blanks_pending > 0 ? KPCA_PAUSE : patience;
+        int timeout = input->source.last_read >= BLOCK_BYTES ? BLOCK_TIMEOUT : 0;
+        timeout = wait ? KPCA_FOREVER : timeout;
+        timeout = reader->expected->live && reader->blanks_pending > 0 ? KPCA_PAUSE : timeout;
         kpca_record_kind kind = KPCA_RECORD_END;
-        status = kpca_scanner_next(input, reader->layout.syntax, patience, &kind, err);
+        status = kpca_scanner_next(input, reader->layout.syntax, timeout, &kind, err);
         if (status != KPCA_OK || kind == KPCA_RECORD_END) {
             reader->ended = status == KPCA_OK && input->cursor.final;
             break;

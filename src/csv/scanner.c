@@ -32,7 +32,7 @@ void kpca_scanner_close(kpca_scanner *input)
     kpca_record_free(&input->record);
 }
 
-kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, kpca_error *err)
+kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int timeout, kpca_error *err)
 {
     kpca_text *window = &input->window;
     if (input->cursor.final || kpca_scanner_ahead(input) >= bytes) {
@@ -45,8 +45,8 @@ kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, k
     const double start = kpca_machine_seconds();
     kpca_status status = KPCA_OK;
     do {
-        const double left = fmax(0, patience - 1000 * (kpca_machine_seconds() - start));
-        status = kpca_decode_chunk(input, patience < 0 ? patience : (int)left, err);
+        const double left = fmax(0, timeout - 1000 * (kpca_machine_seconds() - start));
+        status = kpca_decode_chunk(input, timeout < 0 ? timeout : (int)left, err);
     } while (status == KPCA_OK && window->length < bytes && !input->source.ended &&
              !input->source.paused);
     if (status == KPCA_OK) {
@@ -57,7 +57,7 @@ kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, k
 }
 
 /* Doubling keeps the repeated attempts at one long record linear in its length. */
-static kpca_status read_more(kpca_scanner *input, int patience, kpca_error *err)
+static kpca_status read_more(kpca_scanner *input, int timeout, kpca_error *err)
 {
     const size_t ahead = kpca_scanner_ahead(input);
     if (ahead > KPCA_MAX_ROW_BYTES) {
@@ -67,7 +67,7 @@ static kpca_status read_more(kpca_scanner *input, int patience, kpca_error *err)
     }
     const kpca_status status = kpca_scanner_fill(input, 1 + kpca_min(2 * ahead, KPCA_MAX_ROW_BYTES),
                                                  ahead > KPCA_CHUNK_BYTES ? KPCA_PAUSE : 0, err);
-    return status == KPCA_OK ? kpca_scanner_fill(input, ahead + 1, patience, err) : status;
+    return status == KPCA_OK ? kpca_scanner_fill(input, ahead + 1, timeout, err) : status;
 }
 
 static kpca_status refuse(kpca_scanner *input, kpca_record_kind kind, kpca_error *err)
@@ -93,7 +93,7 @@ static kpca_status refuse(kpca_scanner *input, kpca_record_kind kind, kpca_error
                      KPCA_MAX_COLUMNS);
 }
 
-kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int patience,
+kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int timeout,
                               kpca_record_kind *kind, kpca_error *err)
 {
     kpca_cursor *cursor = &input->cursor;
@@ -110,7 +110,7 @@ kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int patie
             return *kind > KPCA_RECORD_END ? refuse(input, *kind, err) : status;
         }
         const uint64_t bytes = input->source.bytes;
-        status = read_more(input, patience, err);
+        status = read_more(input, timeout, err);
         if (status != KPCA_OK || (input->source.bytes == bytes && !cursor->final)) {
             return status;
         }

@@ -12,7 +12,7 @@
 enum {
     KPCA_CHUNK_BYTES = 1 << 16,
 
-    /* Patience is how many milliseconds to wait for a pipe. */
+    /* A timeout is how many milliseconds to wait for a pipe. */
     KPCA_FOREVER = -1,
     KPCA_PAUSE = 150 /* A writer that is silent for so long may be waiting for an answer. */
 };
@@ -24,7 +24,7 @@ typedef struct {
     double size, position; /* On disk. A pipe has size 0. */
     uint64_t bytes;        /* Handed out so far. */
     size_t last_read;      /* What the last system call gave; 0 at the end. */
-    bool ended, paused;    /* After the last call: nothing is left; the patience ran out. */
+    bool ended, paused;    /* After the last call: nothing is left; the timeout ran out. */
     bool compressed, member_ended;
     z_stream stream;
     unsigned char raw[KPCA_CHUNK_BYTES];
@@ -33,7 +33,7 @@ typedef struct {
 kpca_status kpca_source_open(kpca_source *source, const char *path, kpca_error *err);
 
 /* Gives what is there, which may be nothing. */
-kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, int patience,
+kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, int timeout,
                              size_t *got, kpca_error *err);
 void kpca_source_close(kpca_source *source);
 
@@ -57,18 +57,18 @@ typedef struct {
 } kpca_scanner;
 
 /* Appends the next chunk to the window, as valid UTF-8 without NULs. */
-kpca_status kpca_decode_chunk(kpca_scanner *input, int patience, kpca_error *err);
+kpca_status kpca_decode_chunk(kpca_scanner *input, int timeout, kpca_error *err);
 
 /* Close it also after a failure. */
 kpca_status kpca_scanner_open(kpca_scanner *input, const char *path, kpca_error *err);
 void kpca_scanner_close(kpca_scanner *input);
 
-/* Reads until `bytes` of text are ahead of the cursor, the file ends or the patience runs out. */
-kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int patience, kpca_error *err);
+/* Reads until `bytes` of text are ahead of the cursor, the file ends or the timeout runs out. */
+kpca_status kpca_scanner_fill(kpca_scanner *input, size_t bytes, int timeout, kpca_error *err);
 
 /* Splits the next record. *kind is KPCA_RECORD_END at the end of the file, where the cursor is
- * final, or if the patience runs out. The later kinds become failures. */
-kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int patience,
+ * final, or if the timeout runs out. The later kinds become failures. */
+kpca_status kpca_scanner_next(kpca_scanner *input, kpca_syntax syntax, int timeout,
                               kpca_record_kind *kind, kpca_error *err);
 
 /* Fails if a table that is read whole may not be this large, or its text so far is too long. */

@@ -35,7 +35,7 @@ kpca_status kpca_sheet_open(kpca_sheet *table, const char *path, const kpca_dial
 }
 
 /* Whether the text can be forgotten, because it will hardly be a category or in a message. */
-static bool may_go_bare(kpca_sheet_column *column, const kpca_field *field)
+static bool may_drop_text(kpca_sheet_column *column, const kpca_field *field)
 {
     const size_t *counts = column->counts;
     if (column->as_text || field->ambiguous ||
@@ -51,7 +51,7 @@ static bool may_go_bare(kpca_sheet_column *column, const kpca_field *field)
 }
 
 /* Makes the cell refer to the text. False if memory runs out. */
-static bool refer(kpca_sheet_column *column, size_t row, const char *text)
+static bool store_text(kpca_sheet_column *column, size_t row, const char *text)
 {
     const size_t number = column->overflowed ? 0 : kpca_dictionary_add(&column->texts, text);
     const uint64_t bits = 0x7FF8000000000000U | (number + 1);
@@ -65,7 +65,7 @@ static bool put_cell(kpca_sheet *table, size_t position, const char *text)
     kpca_sheet_column *column = &table->columns[position];
     const size_t row = table->rows, known = column->texts.count;
     if (column->overflowed) {
-        return refer(column, row, text);
+        return store_text(column, row, text);
     }
     kpca_field field;
     kpca_read_field(&field, text, &column->notation);
@@ -85,11 +85,11 @@ static bool put_cell(kpca_sheet *table, size_t position, const char *text)
         reader->sums[position].sum += field.value;
         reader->sums[position].count++;
     }
-    if (field.kind == KPCA_FIELD_MISSING || may_go_bare(column, &field)) {
+    if (field.kind == KPCA_FIELD_MISSING || may_drop_text(column, &field)) {
         column->cells[row] = field.kind == KPCA_FIELD_MISSING ? NAN : field.value;
         return true;
     }
-    const bool stored = refer(column, row, text);
+    const bool stored = store_text(column, row, text);
     column->spelled_numbers += field.kind == KPCA_FIELD_NUMBER && column->texts.count > known;
     column->overflowed =
         known >= MOST_WORDS && !column->as_text && 2 * column->counts[KPCA_FIELD_WORD] > row;
@@ -185,7 +185,7 @@ kpca_status kpca_sheet_spell(kpca_sheet *table, size_t position, kpca_error *err
         if (point && column->notation.decimal == ',') {
             *point = ',';
         }
-        if (!refer(column, i, digits)) {
+        if (!store_text(column, i, digits)) {
             return kpca_out_of_memory(err);
         }
     }

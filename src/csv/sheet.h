@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A cell is NaN if it is missing, a NaN that refers to one of the column's texts, or bare: a value
- * whose text was let go. Only the kind that prevails goes bare, after its first few spellings. */
+ * whose text was dropped. Only cells of the column's usual kind are bare, after the first few. */
 typedef struct {
     double *cells;
     kpca_dictionary texts;           /* Whoever interprets the column sets each text's value. */

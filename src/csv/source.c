@@ -17,11 +17,11 @@ static kpca_status cannot_read(const kpca_source *source, kpca_error *err)
 }
 
 /* Adds to the raw bytes, which must start at the buffer's start. */
-static kpca_status read_raw(kpca_source *source, int patience, kpca_error *err)
+static kpca_status read_raw(kpca_source *source, int timeout, kpca_error *err)
 {
     z_stream *stream = &source->stream;
     stream->next_in = source->raw;
-    source->paused = poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, patience) == 0;
+    source->paused = poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, timeout) == 0;
     if (source->paused) {
         return KPCA_OK;
     }
@@ -91,12 +91,12 @@ static kpca_status inflate_raw(kpca_source *source, kpca_error *err)
                      source->name.text, code == Z_BUF_ERROR ? "truncated" : "damaged");
 }
 
-kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, int patience,
+kpca_status kpca_source_read(kpca_source *source, char *buffer, size_t size, int timeout,
                              size_t *got, kpca_error *err)
 {
     z_stream *stream = &source->stream;
     kpca_status status =
-        stream->avail_in == 0 && source->last_read > 0 ? read_raw(source, patience, err) : KPCA_OK;
+        stream->avail_in == 0 && source->last_read > 0 ? read_raw(source, timeout, err) : KPCA_OK;
     if (status == KPCA_OK && source->compressed) {
         stream->next_out = (unsigned char *)buffer;
         stream->avail_out = (unsigned)size;

@@ -64,7 +64,7 @@ static kpca_status choose_default_targets(kpca_selection *s, kpca_error *err)
     return KPCA_OK;
 }
 
-/* Later claims win: a target may also be ignored, or be the colour or the group. */
+/* A later option wins: a target may also be ignored, or be the colour or the group. */
 static kpca_status claim_all(kpca_selection *s, kpca_list *scratch, kpca_error *err)
 {
     const kpca_dataset_options *o = s->options;

@@ -13,7 +13,7 @@ static size_t count_values(const kpca_selection *s, size_t position)
     for (size_t k = 0; k < s->train.count && count <= FEW_VALUES; k++) {
         size_t known = 0;
         values[count] = kpca_value_at(&s->table->columns[position], s->train.items[k]);
-        while (values[known] != values[count]) {
+        while (known < count && values[known] != values[count]) {
             known++;
         }
         count += known == count;

@@ -80,11 +80,14 @@ static void a_misplaced_option_says_where_it_belongs(void **state)
 {
     (void)state;
     const misuse cases[] = {
-        {LIST("--target", "y"), "--target belongs to analyze, fit and filter, not to the experiment"},
+        {LIST("--target", "y"),
+         "--target belongs to analyze, fit and filter, not to the experiment"},
         {LIST("analyze", "d.csv", "--n", "5"), "belongs to the experiment, not to analyze"},
         {LIST("analyze", "d.csv", "--ridge", "1"), "belongs to fit,"},
-        {LIST("fit", "d.csv", "--model", "m", "--out", "o"), "the experiment, analyze and filter, not"},
-        {LIST("predict", "m", "d.csv", "--sigma", "1"), "the experiment, analyze, fit and filter, not"},
+        {LIST("fit", "d.csv", "--model", "m", "--out", "o"),
+         "the experiment, analyze and filter, not"},
+        {LIST("predict", "m", "d.csv", "--sigma", "1"),
+         "the experiment, analyze, fit and filter, not"},
     };
     assert_all_misuse(cases, COUNT_OF(cases));
 }

@@ -42,7 +42,8 @@ static void survey_texts(survey *s, kpca_sheet_column *column, char unit[KPCA_UN
     }
 }
 
-static void survey_cells(survey *s, const kpca_sheet_column *column, size_t rows)
+/* Returns the commonest kind other than words. */
+static kpca_field_kind survey_cells(survey *s, const kpca_sheet_column *column, size_t rows)
 {
     const kpca_field_kind bare_kind = column->bare_dates ? KPCA_FIELD_DATE : KPCA_FIELD_NUMBER;
     for (size_t i = 0; i < rows; i++) {
@@ -55,6 +56,11 @@ static void survey_cells(survey *s, const kpca_sheet_column *column, size_t rows
             s->fractions |= value != floor(value);
         }
     }
+    kpca_field_kind kind = KPCA_FIELD_NUMBER;
+    for (kpca_field_kind k = KPCA_FIELD_QUANTITY; k <= KPCA_FIELD_DATE; k++) {
+        kind = s->cells[k] > s->cells[kind] ? k : kind;
+    }
+    return kind;
 }
 
 kpca_field_kind kpca_guess_kind(kpca_sheet_column *column, size_t rows, char unit[KPCA_UNIT_SIZE])
@@ -66,11 +72,7 @@ kpca_field_kind kpca_guess_kind(kpca_sheet_column *column, size_t rows, char uni
     }
     survey s = {0};
     survey_texts(&s, column, unit);
-    survey_cells(&s, column, rows);
-    kpca_field_kind kind = KPCA_FIELD_NUMBER;
-    for (kpca_field_kind k = KPCA_FIELD_QUANTITY; k <= KPCA_FIELD_DATE; k++) {
-        kind = s.cells[k] > s.cells[kind] ? k : kind;
-    }
+    const kpca_field_kind kind = survey_cells(&s, column, rows);
     const size_t words = s.cells[KPCA_FIELD_WORD], texts = column->texts.count;
     if ((words == 0 && !s.several_units) || column->bare_dates) {
         return column->bare_dates ? KPCA_FIELD_DATE : kind;

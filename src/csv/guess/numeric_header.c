@@ -170,9 +170,13 @@ bool kpca_counts_columns(const kpca_preview *p, size_t row)
     return counts_from_zero(&s) && s.count == p->layout->width;
 }
 
-/* Whether 0, 1, 2, ... is far from some column's values, or most columns have no other integer. */
-static bool count_misfits(const kpca_preview *p, size_t row, const sequence *s)
+/* Whether 0, 1, 2, ... names the columns, as pandas does: it stands beside an index, or is far from
+ * some column's values, or most columns have no other integer. */
+static bool is_pandas_header(const kpca_preview *p, size_t row, const sequence *s, bool under_index)
 {
+    if (s->count != p->layout->width || (s->count < 3 && p->expected->width > 0)) {
+        return under_index && s->count + 1 == p->layout->width;
+    }
     const rows_below below = survey(p, row + 1, s);
     size_t fractional = 0;
     for (size_t j = 0; j < COMPARED; j++) {
@@ -200,11 +204,7 @@ kpca_look kpca_judge_numeric_row(const kpca_preview *p, size_t row, size_t stray
                            (s.integers == s.count && s.monotone && stands_out(p, row, &s));
         return named ? KPCA_LOOKS_LIKE_NAMES : KPCA_LOOKS_LIKE_EITHER;
     }
-    if (counts && under_index && s.count + 1 == p->layout->width) {
-        return KPCA_LOOKS_LIKE_NAMES;
-    }
-    if (counts && s.count == p->layout->width && (s.count >= 3 || p->expected->width == 0) &&
-        count_misfits(p, row, &s)) {
+    if (counts && is_pandas_header(p, row, &s, under_index)) {
         return KPCA_LOOKS_LIKE_NAMES;
     }
     const bool patterned =

@@ -1,4 +1,4 @@
-/* Lines among the rows that are none: repeated headers, titles, comments and totals. */
+/* Lines among the rows that are not data: repeated headers, titles, comments and totals. */
 #include "csv/guess/guess.h"
 
 #include "csv/unicode.h"
