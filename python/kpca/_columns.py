@@ -87,7 +87,7 @@ def made_up_names(count: int) -> list[str]:
 def as_floats(values: Any, name: str, text_remedy: str, **checks: Any) -> Floats:
     """Contiguous doubles, with NaN for masked entries. `checks` are check_array's."""
     if np.ma.isMaskedArray(values):
-        values = values.astype(np.float64).filled(np.nan)
+        values = np.ma.filled(values.astype(np.float64), np.nan)
     try:
         floats: Floats = check_array(
             values, dtype=np.float64, order="C", input_name=name, **_ALLOW_NAN, **checks
