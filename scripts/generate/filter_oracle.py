@@ -59,7 +59,7 @@ def krls(x: Array, y: Array, threshold: float, atoms: int) -> Iterator[float]:
     for t in range(len(y)):
         m = len(chosen)
         q = np.linalg.solve(gram[np.ix_(chosen, chosen)], gram[t, chosen])
-        yield q @ np.linalg.lstsq(coordinates[:t, :m], y[:t])[0] if m else 0.0
+        yield float(q @ np.linalg.lstsq(coordinates[:t, :m], y[:t])[0]) if m else 0.0
         if m < atoms and 1 - gram[t, chosen] @ q > threshold:
             chosen.append(t)
             coordinates[t, m] = 1
@@ -75,7 +75,7 @@ def krls_t(x: Array, y: Array, noise: float, forget: float, atoms: int) -> Itera
     for t in range(len(y)):
         prior = gram[np.ix_(chosen, chosen)]
         q = np.linalg.solve(prior, gram[t, chosen])
-        yield q @ mean
+        yield float(q @ mean)
         novelty = gram[t, t] - gram[t, chosen] @ q
         extend = np.vstack([np.eye(len(q)), q])
         mean = np.sqrt(forget) * extend @ mean
@@ -110,7 +110,7 @@ def main() -> None:
         "krls": krls(x, y, threshold=0.01, atoms=25),
         "krls-t": krls_t(x, y, noise=0.01, forget=0.99, atoms=15),
     }
-    columns = [series, *([np.nan, *predictions] for predictions in filters.values())]
+    columns = [series, *(np.array([np.nan, *predictions]) for predictions in filters.values())]
     table = pd.DataFrame(np.column_stack(columns), columns=["y", *filters])
     table.to_csv(FIXTURE, index=False, float_format="%.12g", na_rep="NA")
 

@@ -70,6 +70,7 @@ FUZZ_SECONDS ?= 600
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 # A table within the limits may need 2 GB for its cells, and as much for its matrix.
 FUZZ_OPTIONS := -timeout=30 -rss_limit_mb=6000 -max_len=4096
+fuzz-state: FUZZ_OPTIONS += -max_len=8192
 
 .PHONY: fuzz fuzzers fuzz-seeds $(FUZZERS:%=fuzz-%)
 fuzz: $(FUZZERS:%=fuzz-%)
