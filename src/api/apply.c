@@ -62,7 +62,7 @@ static kpca_status check_intervals(const kpca_model *model, const kpca_query *qu
                       err);
     }
     return kpca_is_empty(&model->calibration.reference)
-               ? was_not_kept(model, "an `interval`", err)
+               ? was_not_kept(model, "intervals", err)
                : kpca_check_level(&model->calibration, query->level, err);
 }
 

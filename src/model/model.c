@@ -20,28 +20,22 @@ void kpca_model_clear(kpca_model *model)
     *model = (kpca_model){0};
 }
 
-typedef struct {
-    const kpca_input_map *map;
-    const kpca_basis *basis;
-    const double *center;
-    const kpca_weights *weights;
-    const kpca_leaves *leaves; /* If not NULL, these predict with the basis's kernel. */
-} predictor;
-
-static kpca_status predict(predictor by, kpca_view x, const kpca_runtime *runtime, kpca_matrix *out,
-                           kpca_matrix *spreads, kpca_error *err)
+kpca_status kpca_model_predict(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
+                               kpca_matrix *out, kpca_matrix *spreads, kpca_error *err)
 {
+    const kpca_basis *basis = &model->features.basis;
     *out = (kpca_matrix){0};
     kpca_arena arena = {0};
     kpca_matrix mapped = {0};
-    const kpca_known_levels known = kpca_replace_unseen(&arena, by.map, x);
+    const kpca_known_levels known = kpca_replace_unseen(&arena, &model->map, x);
     kpca_status status =
-        arena.failed ? kpca_out_of_memory(err) : kpca_map_apply(by.map, known.x, &mapped, err);
+        arena.failed ? kpca_out_of_memory(err) : kpca_map_apply(&model->map, known.x, &mapped, err);
     if (status == KPCA_OK) {
         const kpca_view rows = kpca_view_of(&mapped);
-        status = by.leaves
-                     ? kpca_leaves_predict(by.leaves, &by.basis->kernel, rows, runtime, out, err)
-                     : kpca_weights_apply(by.weights, by.basis, by.center, rows, runtime, out, err);
+        status = kpca_is_empty(&model->leaves.anchors)
+                     ? kpca_weights_apply(&model->weights, basis, model->features.center.data, rows,
+                                          runtime, out, err)
+                     : kpca_leaves_predict(&model->leaves, &basis->kernel, rows, runtime, out, err);
     }
     if (status == KPCA_OK) {
         kpca_average_versions(&known, out, spreads);
@@ -49,22 +43,6 @@ static kpca_status predict(predictor by, kpca_view x, const kpca_runtime *runtim
     kpca_matrix_free(&mapped);
     kpca_arena_free(&arena);
     return status;
-}
-
-kpca_status kpca_model_predict(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
-                               kpca_matrix *out, kpca_matrix *spreads, kpca_error *err)
-{
-    const predictor by = {&model->map, &model->features.basis, model->features.center.data,
-                          &model->weights,
-                          kpca_is_empty(&model->leaves.anchors) ? NULL : &model->leaves};
-    return predict(by, x, runtime, out, spreads, err);
-}
-
-kpca_status kpca_predict_with(const kpca_input_map *map, const kpca_basis *basis,
-                              const double *center, const kpca_weights *weights, kpca_view x,
-                              const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err)
-{
-    return predict((predictor){map, basis, center, weights, NULL}, x, runtime, out, NULL, err);
 }
 
 kpca_status kpca_model_project(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,

@@ -51,11 +51,6 @@ kpca_status kpca_model_project(const kpca_model *model, kpca_view x, const kpca_
 kpca_status kpca_model_denoise(const kpca_model *model, kpca_view x, const kpca_runtime *runtime,
                                kpca_matrix *out, kpca_error *err);
 
-/* The coded targets, by other weights on any basis behind a map. */
-kpca_status kpca_predict_with(const kpca_input_map *map, const kpca_basis *basis,
-                              const double *center, const kpca_weights *weights, kpca_view x,
-                              const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
-
 /* ---- How far an answer can be trusted (uncertainty.c). ---- */
 
 /* For numeric targets: the sd of each coded prediction over the values that the row's missing

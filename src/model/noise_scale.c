@@ -251,7 +251,7 @@ size_t kpca_fit_noise_scale(const kpca_noise_rows *rows, double *sizes, const kp
                            .scales = kpca_column(work, 0),
                            .ratios = kpca_column(work, 1),
                            .scratch = kpca_column(work, 2)};
-    factor chosen[KPCA_MOST_FACTORS];
+    factor chosen[KPCA_MOST_FACTORS] = {0};
     const size_t found = fit_factors(&fit, chosen);
     for (size_t k = 0; k < found; k++) {
         store_factor(entries + k * KPCA_FACTOR_COLUMNS, rows->target, &chosen[k]);

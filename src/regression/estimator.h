@@ -96,8 +96,8 @@ static inline double *kpca_sweep_sums(const kpca_sweep *sweep, size_t worker, si
 /* The root of such a sum's mean, over the cells of one target. */
 double kpca_sweep_rmse(const kpca_sweep *sweep, size_t target, kpca_sum_kind kind, size_t setting);
 
-/* A truncation sweep's visitor of new rows, which adds KPCA_SUM_SQUARES alone. */
-void kpca_truncation_visit_new(void *sweep, const kpca_block *block);
+/* A visitor of new rows, whose state is a truncation sweep. It adds KPCA_SUM_SQUARES alone. */
+void kpca_truncation_visit_new(void *state, const kpca_block *block);
 
 /* sum_i share_i */
 double kpca_effective_components(const kpca_spectrum *spectrum, kpca_setting setting);
