@@ -69,7 +69,6 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_r
     const size_t m = y.rows;
     kpca_arena arena = {0};
     const kpca_grouping groups = kpca_group_rows(&arena, rows->units, m);
-    const kpca_matrix work = kpca_arena_matrix(&arena, m, 3);
     const kpca_matrix stored =
         kpca_arena_matrix(&arena, KPCA_FACTOR_COLUMNS, KPCA_MOST_FACTORS * y.cols);
     kpca_status status = arena.failed ? kpca_out_of_memory(err)
@@ -90,11 +89,11 @@ kpca_status kpca_calibrate_intervals(kpca_calibration *calibration, const kpca_r
         }
         calibration->missing_factors.data[t] =
             discount_missing(sizes, kpca_view_column(rows->missing_sd, t), m);
-        double tuned_share = 0;
-        total +=
-            kpca_fit_noise_scale(&noise, sizes, &work, kpca_column(&stored, total), &tuned_share);
+        kpca_noise_factors factors = {.entries = kpca_column(&stored, total)};
+        status = kpca_fit_noise_scale(&factors, &noise, sizes, err);
+        total += factors.count;
         /* Tuning the fit and the scale on these same residuals has made them too small. */
-        cblas_dscal((int)m, 1 + 2 * (rows->tuned_share + tuned_share), sizes, 1);
+        cblas_dscal((int)m, 1 + 2 * (rows->tuned_share + factors.tuned_share), sizes, 1);
         (void)kpca_sort(sizes, m);
         calibration->target_sd.data[t] = kpca_sd(kpca_view_column(y, t), m);
     }

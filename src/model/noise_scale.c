@@ -13,7 +13,9 @@ enum {
 enum {
     MOST_FEATURES = 40, /* Of a wide table, those that go best with the residuals' size. */
     ROWS_PER_FACTOR = 40,
-    STEP_PLACES = 17 /* From 10% of the rows to 90%. */
+    SLICES = 40,        /* A feature is cut at every 2.5% of the rows, */
+    SORTED_ROWS = 1000, /* as judged from at most so many. */
+    STEP_PLACES = 17    /* From 10% of the rows to 90%. */
 };
 
 static const double prior_rows = 4;       /* A knot's value starts from this many rows at 1. */
@@ -40,7 +42,7 @@ static place locate(const double knots[KPCA_KNOTS], double value)
     }
     const double span = knots[k + 1] - knots[k];
     const double share = span > 0 ? (value - knots[k]) / span : value > knots[k];
-    return (place){k, fmin(1, fmax(0, share))};
+    return (place){k, share > 1 ? 1 : share > 0 ? share : 0};
 }
 
 static double evaluate(const factor *f, double value)
@@ -57,8 +59,17 @@ typedef struct {
     const double *sizes; /* |residual| */
     double *scales;      /* The product of the factors so far. */
     double *ratios;      /* sizes / scales, over their mean */
-    double *scratch;
 } scale_fit;
+
+/* A feature that is tried as a factor. Its rows are put in bins once, so that a trial takes no time
+ * that grows with the rows. Bin b holds the values above edge b - 1, up to edge b. */
+typedef struct {
+    size_t feature;
+    double edges[SLICES];
+    double rows[SLICES + 1], means[SLICES + 1]; /* Of the values in each bin. */
+    double ratios[SLICES + 1];                  /* Their sum, scaled to a mean of 1 for a row. */
+    uint8_t *bins;                              /* Of each row. */
+} candidate;
 
 static const double *feature_column(const scale_fit *fit, size_t feature)
 {
@@ -79,51 +90,93 @@ static void update_ratios(const scale_fit *fit)
     }
 }
 
-/* Knots at the 5%, 27.5%, ..., 95% quantiles. */
-static factor place_knots(const scale_fit *fit, size_t feature)
+static void make_bins(const scale_fit *fit, candidate *c)
 {
-    factor f = {.feature = feature};
-    kpca_view_copy_to(kpca_view_of_vector(feature_column(fit, feature), fit->rows), fit->scratch,
-                      fit->rows);
-    for (size_t k = 0; k < KPCA_KNOTS; k++) {
-        const double level = 0.05 + 0.9 * (double)k / (KPCA_KNOTS - 1);
-        f.knots[k] = kpca_select(fit->scratch, fit->rows, (size_t)(level * (double)fit->rows));
+    const double *values = feature_column(fit, c->feature);
+    const size_t count = kpca_min(fit->rows, SORTED_ROWS);
+    double sorted[SORTED_ROWS];
+    for (size_t k = 0; k < count; k++) {
+        sorted[k] = values[k * fit->rows / count];
     }
-    return f;
+    (void)kpca_sort(sorted, count);
+    for (size_t b = 0; b < SLICES; b++) {
+        c->edges[b] = sorted[b * count / SLICES];
+    }
+    for (size_t i = 0; i < fit->rows; i++) {
+        const size_t b = kpca_count_below(c->edges, SLICES, values[i]);
+        c->bins[i] = (uint8_t)b;
+        c->rows[b]++;
+        c->means[b] += (values[i] - c->means[b]) / c->rows[b]; /* Exact for tied values. */
+    }
 }
 
-/* Sets each knot's value to the mean ratio around it. Returns the gain in log-likelihood, with the
- * ratios taken as gamma distributed about the factor. */
-static double fit_factor(const scale_fit *fit, factor *f)
+static void sum_ratios(const scale_fit *fit, candidate *c)
 {
-    const double *feature = feature_column(fit, f->feature);
-    const double mean = kpca_mean(fit->ratios, fit->rows);
-    double weights[KPCA_KNOTS];
-    kpca_set_constant(weights, KPCA_KNOTS, prior_rows);
-    kpca_set_constant(f->values, KPCA_KNOTS, prior_rows);
+    kpca_set_constant(c->ratios, SLICES + 1, 0);
     for (size_t i = 0; i < fit->rows; i++) {
-        const place at = locate(f->knots, feature[i]);
-        weights[at.index] += 1 - at.share;
-        weights[at.index + 1] += at.share;
-        f->values[at.index] += (1 - at.share) * fit->ratios[i] / mean;
-        f->values[at.index + 1] += at.share * fit->ratios[i] / mean;
+        c->ratios[c->bins[i]] += fit->ratios[i];
+    }
+    const double mean = kpca_sum(c->ratios, SLICES + 1) / (double)fit->rows;
+    for (size_t b = 0; b <= SLICES; b++) {
+        c->ratios[b] /= mean;
+    }
+}
+
+typedef struct {
+    factor factor;
+    double gain; /* In log-likelihood, with the ratios taken as gamma distributed about it. */
+} trial;
+
+/* Puts the knots at these edges, and sets each one's value to the mean ratio around it. */
+static trial try_knots(const scale_fit *fit, const candidate *c, const size_t edges[KPCA_KNOTS])
+{
+    factor f = {.feature = c->feature};
+    double weights[KPCA_KNOTS];
+    for (size_t k = 0; k < KPCA_KNOTS; k++) {
+        f.knots[k] = c->edges[edges[k]];
+        f.values[k] = weights[k] = prior_rows;
+    }
+    for (size_t b = 0; b <= SLICES; b++) {
+        const place at = locate(f.knots, c->means[b]);
+        weights[at.index] += (1 - at.share) * c->rows[b];
+        weights[at.index + 1] += at.share * c->rows[b];
+        f.values[at.index] += (1 - at.share) * c->ratios[b];
+        f.values[at.index + 1] += at.share * c->ratios[b];
     }
     for (size_t k = 0; k < KPCA_KNOTS; k++) {
-        f->values[k] /= weights[k];
+        f.values[k] /= weights[k];
     }
     double gain = 0;
-    for (size_t i = 0; i < fit->rows; i++) {
-        const double value = evaluate(f, feature[i]);
-        gain += fit->ratios[i] / mean * (1 - 1 / value) - log(value);
+    for (size_t b = 0; b <= SLICES; b++) {
+        const double value = evaluate(&f, c->means[b]);
+        gain += c->ratios[b] * (1 - 1 / value) - c->rows[b] * log(value);
     }
-    return gain / dispersion * fit->independent_rows / (double)fit->rows;
+    return (trial){f, gain / dispersion * fit->independent_rows / (double)fit->rows};
 }
 
-/* Lists the features to try, with their knots, and returns how many. */
-static size_t list_candidates(const scale_fit *fit, factor candidates[MOST_FEATURES])
+/* The knots run from 5% of the rows to 95%. Even spacing blurs a sudden change of the noise, so two
+ * knots close together are tried at each place, and charged what the best would gain by chance. */
+static trial best_knots(const scale_fit *fit, const candidate *c)
+{
+    const size_t first = 2;
+    const size_t last = SLICES - first;
+    const size_t even[KPCA_KNOTS] = {first, 11, 20, 29, last};
+    trial best = try_knots(fit, c, even);
+    for (size_t step = 0; step < STEP_PLACES; step++) {
+        const size_t at = first + 2 * (step + 1);
+        const size_t early[KPCA_KNOTS] = {first, at - 1, at + 1, (at + last) / 2, last};
+        const size_t late[KPCA_KNOTS] = {first, (first + at) / 2, at - 1, at + 1, last};
+        trial sharp = try_knots(fit, c, at <= SLICES / 2 ? early : late);
+        sharp.gain -= log(STEP_PLACES);
+        best = sharp.gain > best.gain ? sharp : best;
+    }
+    return best;
+}
+
+/* Chooses the features to try: all, or those that go best with the residuals' size. */
+static void choose_features(const scale_fit *fit, candidate *candidates, size_t count)
 {
     const size_t features = FIRST_INPUT_FEATURE + fit->positions->x.cols;
-    const size_t count = kpca_min(features, MOST_FEATURES);
     double merits[MOST_FEATURES];
     kpca_set_constant(merits, count, -1);
     for (size_t feature = 0; feature < features; feature++) {
@@ -137,64 +190,30 @@ static size_t list_candidates(const scale_fit *fit, factor candidates[MOST_FEATU
             candidates[weakest].feature = feature;
         }
     }
-    for (size_t k = 0; k < count; k++) {
-        candidates[k] = place_knots(fit, candidates[k].feature);
-    }
-    return count;
-}
-
-/* Evenly spaced knots blur a sudden change of the noise. This tries two knots close together at
- * each twentieth of the rows, and keeps them if they gain more than the best place would by chance.
- */
-static void sharpen(const scale_fit *fit, factor *f, double gain)
-{
-    double *sorted = fit->scratch;
-    kpca_view_copy_to(kpca_view_of_vector(feature_column(fit, f->feature), fit->rows), sorted,
-                      fit->rows);
-    (void)kpca_sort(sorted, fit->rows);
-    double best_gain = gain + log(STEP_PLACES);
-    for (size_t step = 0; step < STEP_PLACES; step++) {
-        const double at = (double)(step + 2) / (STEP_PLACES + 3);
-        const double levels[2][KPCA_KNOTS] = {{0.05, at - 0.025, at + 0.025, (at + 1) / 2, 0.95},
-                                              {0.05, at / 2, at - 0.025, at + 0.025, 0.95}};
-        factor trial = {.feature = f->feature};
-        for (size_t k = 0; k < KPCA_KNOTS; k++) {
-            trial.knots[k] = sorted[(size_t)(levels[at > 0.5][k] * (double)fit->rows)];
-        }
-        const double trial_gain = fit_factor(fit, &trial);
-        if (trial_gain > best_gain) {
-            best_gain = trial_gain;
-            *f = trial;
-        }
-    }
 }
 
 /* Adds the best factor for as long as it gains more than the best of them would by chance. */
-static size_t fit_factors(const scale_fit *fit, factor chosen[KPCA_MOST_FACTORS])
+static size_t fit_factors(const scale_fit *fit, candidate *candidates, size_t count,
+                          factor chosen[KPCA_MOST_FACTORS])
 {
-    factor candidates[MOST_FEATURES] = {0};
-    kpca_set_constant(fit->scales, fit->rows, 1);
-    update_ratios(fit);
-    const size_t count = list_candidates(fit, candidates);
     const double by_chance = KPCA_KNOTS / 2.0 + log((double)(fit->positions->x.cols + 2));
+    const size_t most =
+        kpca_min(KPCA_MOST_FACTORS, (size_t)fit->independent_rows / ROWS_PER_FACTOR);
     size_t found = 0;
-    for (; found < kpca_min(KPCA_MOST_FACTORS, (size_t)fit->independent_rows / ROWS_PER_FACTOR);
-         found++) {
-        double best_gain = by_chance;
+    while (found < most) {
+        trial best = {0};
         for (size_t k = 0; k < count; k++) {
-            const double gain = fit_factor(fit, &candidates[k]);
-            if (gain > best_gain) {
-                best_gain = gain;
-                chosen[found] = candidates[k];
-            }
+            sum_ratios(fit, &candidates[k]);
+            const trial next = best_knots(fit, &candidates[k]);
+            best = next.gain > best.gain ? next : best;
         }
-        if (best_gain == by_chance) {
+        if (best.gain <= by_chance) {
             break;
         }
-        sharpen(fit, &chosen[found], best_gain);
-        const double *feature = feature_column(fit, chosen[found].feature);
+        chosen[found++] = best.factor;
+        const double *values = feature_column(fit, best.factor.feature);
         for (size_t i = 0; i < fit->rows; i++) {
-            fit->scales[i] *= evaluate(&chosen[found], feature[i]);
+            fit->scales[i] *= evaluate(&best.factor, values[i]);
         }
         update_ratios(fit);
     }
@@ -240,27 +259,44 @@ static double count_independent(const double *sizes, size_t m, const kpca_groupi
     return by_groups > by_rows ? (double)m * by_rows / by_groups : (double)m;
 }
 
-size_t kpca_fit_noise_scale(const kpca_noise_rows *rows, double *sizes, const kpca_matrix *work,
-                            double *entries, double *tuned_share)
+kpca_status kpca_fit_noise_scale(kpca_noise_factors *factors, const kpca_noise_rows *rows,
+                                 double *sizes, kpca_error *err)
 {
-    const scale_fit fit = {.rows = work->rows,
-                           .independent_rows = count_independent(sizes, work->rows, rows->groups),
+    const size_t m = rows->positions->x.rows;
+    const size_t count = kpca_min(FIRST_INPUT_FEATURE + rows->positions->x.cols, MOST_FEATURES);
+    kpca_arena arena = {0};
+    const scale_fit fit = {.rows = m,
+                           .independent_rows = count_independent(sizes, m, rows->groups),
                            .positions = rows->positions,
                            .predictions = rows->predictions,
                            .sizes = sizes,
-                           .scales = kpca_column(work, 0),
-                           .ratios = kpca_column(work, 1),
-                           .scratch = kpca_column(work, 2)};
-    factor chosen[KPCA_MOST_FACTORS] = {0};
-    const size_t found = fit_factors(&fit, chosen);
-    for (size_t k = 0; k < found; k++) {
-        store_factor(entries + k * KPCA_FACTOR_COLUMNS, rows->target, &chosen[k]);
+                           .scales = kpca_arena_doubles(&arena, m),
+                           .ratios = kpca_arena_doubles(&arena, m)};
+    candidate *candidates = kpca_arena_alloc(&arena, count, sizeof *candidates);
+    uint8_t *bins = kpca_arena_alloc(&arena, count, m);
+    if (arena.failed) {
+        kpca_arena_free(&arena);
+        return kpca_out_of_memory(err);
     }
-    for (size_t i = 0; i < fit.rows; i++) {
+    kpca_set_constant(fit.scales, m, 1);
+    update_ratios(&fit);
+    choose_features(&fit, candidates, count);
+    for (size_t k = 0; k < count; k++) {
+        candidates[k].bins = bins + k * m;
+        make_bins(&fit, &candidates[k]);
+    }
+    factor chosen[KPCA_MOST_FACTORS];
+    factors->count = fit_factors(&fit, candidates, count, chosen);
+    for (size_t k = 0; k < factors->count; k++) {
+        store_factor(factors->entries + k * KPCA_FACTOR_COLUMNS, rows->target, &chosen[k]);
+    }
+    /* A knot's value is shrunk, and counts as half a parameter. */
+    factors->tuned_share = (double)(factors->count * KPCA_KNOTS) / 2 / fit.independent_rows;
+    for (size_t i = 0; i < m; i++) {
         sizes[i] /= fmax(fit.scales[i], smallest_scale);
     }
-    *tuned_share = (double)(found * KPCA_KNOTS) / 2 / fit.independent_rows; /* They are shrunk. */
-    return found;
+    kpca_arena_free(&arena);
+    return KPCA_OK;
 }
 
 double kpca_noise_scale(kpca_view factors, const kpca_positions *positions,

@@ -16,11 +16,15 @@ typedef struct {
     const double *predictions; /* Of that target, for the rows left out. */
 } kpca_noise_rows;
 
-/* Fits the factors to the residuals' sizes, and divides each size by its row's scale. `work` has
- * three columns of as many rows. Writes KPCA_FACTOR_COLUMNS entries for each factor, and returns
- * how many factors there are. *tuned_share gets their parameters for each independent row. */
-size_t kpca_fit_noise_scale(const kpca_noise_rows *rows, double *sizes, const kpca_matrix *work,
-                            double *entries, double *tuned_share);
+typedef struct {
+    double *entries; /* The caller's room for KPCA_FACTOR_COLUMNS of them for each factor. */
+    size_t count;
+    double tuned_share; /* The factors' parameters for each independent row. */
+} kpca_noise_factors;
+
+/* Fits the factors to the residuals' sizes, and divides each size by its row's scale. */
+kpca_status kpca_fit_noise_scale(kpca_noise_factors *factors, const kpca_noise_rows *rows,
+                                 double *sizes, kpca_error *err);
 
 double kpca_noise_scale(kpca_view factors, const kpca_positions *positions,
                         kpca_prediction prediction);
