@@ -151,7 +151,7 @@ def answers(model: Model, row: dict[str, Any]) -> dict[str, float]:
     filled = fill(model, given)
     x = kernel_input(model, filled)
     z = (filled - model["reference_units"][:, 0]) / model["reference_units"][:, 1]
-    found = {"pc1": features(model, x) @ model["score_weights"][:, 0]}
+    found = {"pc1": float(features(model, x) @ model["score_weights"][:, 0])}
     found["novelty_p"] = novelty(model, z)
     targets = model.header["columns"]["targets"]
     if not targets:
