@@ -23,7 +23,7 @@ do for [format in formats] {
     do for [panel = 1:panels] {
         t = panel
         if (panels > 1) {
-            eval t == 1 ? "set key vertical maxrows 3 center top at screen 0.5, screen 0.995" : \
+            eval t == 1 ? "set key vertical maxrows 4 center top at screen 0.5, screen 0.995" : \
                 "unset key"
         }
         unset logscale

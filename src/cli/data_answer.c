@@ -35,8 +35,8 @@ void kpca_add_expectation(kpca_text *text, json_t *summary)
     add_source(text, summary);
     kpca_fill_field(text, "", summary,
                     classifies ? "log-loss {classes.log_loss} (0 if every label is right and sure)"
-                               : "mean absolute error (MAE) {expected_mae}; R2 {expected_r2} (1 is "
-                                 "perfect, 0 is as poor as the mean)");
+                               : "mean absolute error (MAE) {expected_mae}; R2 {expected_r2} (the "
+                                 "share of the variance explained)");
     if (kpca_was_tested(summary)) {
         kpca_fill_field(
             text, "Tested", summary,

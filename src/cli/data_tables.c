@@ -182,6 +182,10 @@ void kpca_add_target_table(kpca_text *text, json_t *summary)
         kpca_text_printf(text, "\n  and %zu more, in the summary",
                          targets - KPCA_MOST_TARGETS_SHOWN);
     }
+    if (kpca_has(kpca_target_figures(summary, 0), "gaussian")) {
+        kpca_text_add(
+            text, "\n  (if Gaussian: the components that the plain Gaussian kernel would need)");
+    }
     kpca_text_add(text, "\n\n");
     kpca_text words = {0};
     kpca_text_add(&words, "the error on new rows (RMSE, in each target's units), beside that of "

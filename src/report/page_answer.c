@@ -116,9 +116,10 @@ static void add_targets(kpca_text *html, json_t *summary)
 {
     kpca_target_measure measures[KPCA_MOST_MEASURES];
     const size_t count = kpca_list_target_measures(summary, measures);
-    kpca_text_add(html, "<p>One model predicts all the targets. Errors are RMSE in each target's "
-                        "units, and “components” is its relevant dimension.</p>\n" KPCA_TABLE_HEAD
-                        "<th>Target</th><th>signal</th>");
+    kpca_text_add(html,
+                  "<p>One model predicts all the targets. Errors are RMSE in each target's "
+                  "units, and “components” is how many components carry it.</p>\n" KPCA_TABLE_HEAD
+                  "<th>Target</th><th>signal</th>");
     for (size_t j = 0; j < count; j++) {
         kpca_text_printf(html, "<th>%s</th>", measures[j].heading);
     }
@@ -137,6 +138,10 @@ static void add_targets(kpca_text *html, json_t *summary)
         kpca_text_add(html, "</tr>\n");
     }
     kpca_text_add(html, KPCA_TABLE_END);
+    if (kpca_has(kpca_target_figures(summary, 0), "gaussian")) {
+        kpca_text_add(html, "<p class=\"aside\">“If Gaussian” is how many components the plain "
+                            "Gaussian kernel would need.</p>\n");
+    }
 }
 
 static void add_without_target(kpca_text *html, json_t *summary)
