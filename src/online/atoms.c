@@ -1,8 +1,10 @@
 #include "online/atoms.h"
 
+#include "online/loops.h"
+
 kpca_atoms kpca_atoms_new(kpca_arena *arena, size_t capacity, size_t inputs)
 {
-    return (kpca_atoms){.atoms = kpca_arena_doubles(arena, capacity * inputs),
+    return (kpca_atoms){.atoms = kpca_padded_vector_new(arena, capacity * inputs),
                         .capacity = capacity,
                         .inputs = inputs,
                         .path = kpca_vector_path_in_use()};

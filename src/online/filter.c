@@ -10,7 +10,7 @@ kpca_filter_work kpca_filter_work_new(kpca_arena *arena, const kpca_filter *filt
 {
     kpca_filter_work work;
     work.x = kpca_arena_doubles(arena, filter->width);
-    work.algorithm = kpca_arena_doubles(arena, filter->work_size);
+    work.algorithm = kpca_padded_vector_new(arena, filter->work_size);
     work.baselines = kpca_arena_doubles(arena, kpca_running_baselines_work_size(filter->width));
     return work;
 }

@@ -27,8 +27,8 @@ static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_siz
     if (self) {
         self->dictionary = kpca_atoms_new(arena, atoms, shape.inputs);
         self->options = shape.options;
-        self->fitted = kpca_arena_doubles(arena, atoms);
-        self->direction = kpca_arena_doubles(arena, atoms);
+        self->fitted = kpca_padded_vector_new(arena, atoms);
+        self->direction = kpca_padded_vector_new(arena, atoms);
         self->inverse = kpca_symmetric_new(arena, atoms);
         self->covariance = kpca_symmetric_new(arena, atoms);
     }

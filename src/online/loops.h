@@ -25,6 +25,12 @@ typedef struct {
 
 kpca_padded_matrix kpca_padded_matrix_new(kpca_arena *arena, size_t rows, size_t cols);
 
+/* A padded and aligned array. */
+static inline double *kpca_padded_vector_new(kpca_arena *arena, size_t n)
+{
+    return kpca_padded_matrix_new(arena, 1, n).entries;
+}
+
 static inline double *kpca_padded_row(kpca_padded_matrix matrix, size_t i)
 {
     return matrix.entries + i * matrix.stride;

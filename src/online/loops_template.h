@@ -24,12 +24,17 @@ INLINED double total(lanes v)
 
 TARGET static double dot(const double *a, const double *b, size_t n)
 {
-    lanes sums = {0};
+    lanes sums[2] = {0}; /* Two, so that each waits less for its last term. */
     size_t i = 0;
-    for (; i + LANES <= n; i += LANES) {
-        sums += LOAD(a + i) * LOAD(b + i);
+    for (; i + LANES + LANES <= n; i += LANES + LANES) {
+        sums[0] += LOAD(a + i) * LOAD(b + i);
+        sums[1] += LOAD(a + i + LANES) * LOAD(b + i + LANES);
     }
-    double sum = total(sums);
+    if (i + LANES <= n) {
+        sums[0] += LOAD(a + i) * LOAD(b + i);
+        i += LANES;
+    }
+    double sum = total(sums[0] + sums[1]);
     for (; i < n; i++) {
         sum += a[i] * b[i];
     }

@@ -25,7 +25,7 @@ static void *create(kpca_arena *arena, kpca_filter_shape shape, size_t *work_siz
     if (self) {
         self->dictionary = kpca_atoms_new(arena, atoms, shape.inputs);
         self->options = shape.options;
-        self->coefficients = kpca_arena_doubles(arena, atoms);
+        self->coefficients = kpca_padded_vector_new(arena, atoms);
     }
     *work_size = atoms;
     return self;

@@ -12,11 +12,11 @@ kpca_padded_matrix kpca_symmetric_new(kpca_arena *arena, size_t capacity)
     return kpca_padded_matrix_new(arena, kpca_padded(capacity), capacity);
 }
 
-/* Pads with zeros. NULL stays NULL. */
+/* factor * x, padded with zeros. NULL stays NULL. */
 static const double *scaled_copy(const double *x, size_t n, double factor, padded_vector *copy)
 {
-    if (!x) {
-        return NULL;
+    if (!x || (factor == 1 && n == kpca_padded(n))) {
+        return x;
     }
     memset(copy->values, 0, kpca_padded(n) * sizeof *x);
     kpca_blend(copy->values, 0, factor, x, n);
