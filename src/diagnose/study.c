@@ -1,6 +1,7 @@
 #include "diagnose/study.h"
 
 #include "base/statistics.h"
+#include "select/log_target.h"
 
 #include <math.h>
 
@@ -83,10 +84,34 @@ static kpca_status test_signal(kpca_study *study, const kpca_runtime *runtime, k
                : KPCA_OK;
 }
 
+/* A test row that has no logarithm shows that the target is not always positive. */
+static bool may_take_log(const kpca_study *study)
+{
+    const kpca_problem *problem = &study->problem;
+    bool may = problem->targets.classes == 0 && !problem->targets.log && !problem->sample.signal;
+    for (size_t i = 0; may && has_targets(study) && i < study->test.y.rows; i++) {
+        may = study->test.y.data[i] > 0;
+    }
+    return may;
+}
+
 static kpca_status choose(kpca_study *study, const kpca_runtime *runtime, kpca_error *err)
 {
-    return kpca_candidate_choose(&study->candidate, &study->problem, study->depth == KPCA_IN_FULL,
-                                 runtime, err);
+    kpca_problem *problem = &study->problem;
+    const kpca_learned_kernel *learned = &study->candidate.learned;
+    problem->scope.try_log = may_take_log(study);
+    const kpca_status status = kpca_candidate_choose(&study->candidate, problem,
+                                                     study->depth == KPCA_IN_FULL, runtime, err);
+    /* Folds that nobody asked for learn the widths again, but keep the view. */
+    problem->scope =
+        (kpca_kernel_scope){.one_view = problem->options.folds == 0, .view = learned->view};
+    if (status == KPCA_OK && learned->log) {
+        problem->targets.log = true;
+        problem->sample.y = kpca_logarithms(&study->arena, problem->sample.y);
+        study->test.y = kpca_logarithms(&study->arena, study->test.y);
+        return kpca_arena_status(&study->arena, err);
+    }
+    return status;
 }
 
 static kpca_status fit(kpca_study *study, const kpca_runtime *runtime, kpca_error *err)

@@ -87,7 +87,7 @@ static void add_best(kpca_json object, const kpca_study *study, size_t target)
     const kpca_learned_kernel *learned = &study->candidate.learned;
     const kpca_model *model = kpca_study_model(study);
     add_rival_errors(object, study, KPCA_RIVAL_OWN, target);
-    kpca_json_string(object, "view", learned->view);
+    kpca_json_string(object, "view", kpca_view_name(learned->view));
     kpca_json_number(object, "rough_weight", learned->rough);
     kpca_json_number(object, "rho", model->rho.data[target]);
     kpca_json_count(object, "leaves", kpca_max(model->leaves.intercepts.rows, 1));

@@ -84,10 +84,6 @@ static const char *view_sentence(json_t *best)
     if (kpca_says(best, "view", "axes")) {
         return " The inputs were first condensed to their main directions of variation.";
     }
-    if (kpca_says(best, "view", "slopes")) {
-        return " It uses the steps between neighbouring inputs, as suits spectra, condensed to "
-               "their main directions of variation.";
-    }
     return "";
 }
 

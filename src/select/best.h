@@ -6,11 +6,19 @@
 
 #include "base/runtime.h"
 #include "kernel/kernel.h"
-#include "model/input_map.h"
 #include "select/learning_rows.h"
+#include "select/views.h"
+
+/* Which choices are open. Start from {0}, which tries every view on the targets as they are. */
+typedef struct {
+    bool try_log; /* See log_target.h. */
+    bool one_view;
+    kpca_view_kind view;
+} kpca_kernel_scope;
 
 typedef struct {
-    const char *view;  /* "plain", "warped" or "axes" */
+    kpca_view_kind view;
+    bool log;          /* The kernel is for ln y, which the caller must then fit. */
     double rough;      /* a */
     double rho;        /* The likelihood's penalty, from which a fit may start its own search. */
     size_t parameters; /* How many were learned, */
@@ -19,8 +27,8 @@ typedef struct {
 
 /* Sets the map's warp, axes and stretch, which follow the steps that made the rows' x. */
 kpca_status kpca_learn_kernel(kpca_learned_kernel *learned, kpca_input_map *map,
-                              const kpca_learning_rows *rows, const kpca_runtime *runtime,
-                              kpca_error *err);
+                              const kpca_learning_rows *rows, kpca_kernel_scope scope,
+                              const kpca_runtime *runtime, kpca_error *err);
 
 /* A width for each column of x, for a kernel that has a single width. */
 kpca_status kpca_learn_column_widths(double *widths, const kpca_learning_rows *rows,

@@ -173,7 +173,7 @@ static kpca_status learn_kernel(kpca_candidate *candidate, const kpca_problem *p
     const kpca_learning_rows rows = learning_rows(candidate, problem);
     const kpca_runtime stage = kpca_runtime_stage(runtime, "learning the kernel");
     const kpca_status status =
-        kpca_learn_kernel(&candidate->learned, &candidate->map, &rows, &stage, err);
+        kpca_learn_kernel(&candidate->learned, &candidate->map, &rows, problem->scope, &stage, err);
     candidate->kernel.type = KPCA_KERNEL_LEARNED;
     candidate->kernel.sigma = NAN;
     candidate->kernel.rough = candidate->learned.rough;

@@ -11,7 +11,8 @@ typedef struct {
     kpca_options options; /* With what `best` implies filled in. */
     const kpca_columns *columns;
     kpca_targets targets;
-    kpca_sample sample; /* Sorted unless it is square. x is in the table's units. */
+    kpca_sample sample;      /* Sorted unless it is square. x is in the table's units. */
+    kpca_kernel_scope scope; /* For `best`. */
 } kpca_problem;
 
 typedef struct {

@@ -137,7 +137,7 @@ kpca_status kpca_learn_column_widths(double *widths, const kpca_learning_rows *r
 {
     kpca_arena arena = {0};
     const kpca_view x = rows->sample.x;
-    const kpca_sample sample = kpca_draw_learning_rows(&arena, rows, MOST_ROWS);
+    const kpca_sample sample = kpca_draw_learning_rows(&arena, rows, MOST_ROWS, NULL);
     const kpca_likelihood_form form = {type, x.cols, rows->targets, sample.groups != NULL};
     const size_t count = kpca_parameter_count(form);
     const size_t leading = kpca_find_leading_input(&arena, sample);

@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+enum {
+    SLICES = 6
+};
+
 /* Repeated scans of one specimen share its target exactly. The likelihood would gain without end
  * from a kernel too wide to tell them apart, and lose the signal to that. */
 static kpca_row_list drop_repeated_scans(kpca_arena *arena, const kpca_learning_rows *rows)
@@ -34,7 +38,8 @@ static kpca_row_list drop_repeated_scans(kpca_arena *arena, const kpca_learning_
     return (kpca_row_list){kept, count};
 }
 
-kpca_sample kpca_draw_learning_rows(kpca_arena *arena, const kpca_learning_rows *rows, size_t most)
+kpca_sample kpca_draw_learning_rows(kpca_arena *arena, const kpca_learning_rows *rows, size_t most,
+                                    double *means)
 {
     const kpca_row_list from =
         rows->sample.groups ? drop_repeated_scans(arena, rows) : rows->observations;
@@ -43,7 +48,7 @@ kpca_sample kpca_draw_learning_rows(kpca_arena *arena, const kpca_learning_rows 
     if (arena->failed) {
         return (kpca_sample){0};
     }
-    kpca_matrix_center_columns(&y, NULL);
+    kpca_matrix_center_columns(&y, means);
     sample.y = kpca_view_of(&y);
     if (sample.groups && kpca_group_rows(arena, sample.groups, y.rows).largest < 2) {
         sample.groups = NULL;
@@ -87,4 +92,41 @@ size_t kpca_find_leading_input(kpca_arena *arena, kpca_sample sample)
         }
     }
     return leading;
+}
+
+/* The correlation ratio of y over slices of the rows in `order`, less its mean and two sds under
+ * chance. Rows that tie in x stay in one slice. */
+static double sliced_effect(const double *x, const double *y, const size_t *order, size_t n)
+{
+    const size_t least_rows = kpca_blocks(n, SLICES);
+    const double mean = kpca_mean(y, n);
+    const double sd = kpca_sd(y, n);
+    double squares = 0;
+    double freedom = -1;
+    for (size_t first = 0, end = 0; sd > 0 && first < n; first = end) {
+        double sum = 0;
+        do {
+            sum += (y[order[end++]] - mean) / sd;
+        } while (end < n && (x[order[end]] == x[order[end - 1]] ||
+                             (end - first < least_rows && x[order[end]] < x[order[n - 1]])));
+        squares += sum * sum / (double)(end - first);
+        freedom++;
+    }
+    return freedom > 0 ? fmax(0, squares - freedom - 2 * sqrt(2 * freedom)) / (double)n : 0;
+}
+
+double *kpca_lone_effects(kpca_arena *arena, kpca_sample sample)
+{
+    const size_t n = sample.x.rows;
+    size_t *order = kpca_arena_range(arena, n);
+    double *effects = kpca_arena_doubles(arena, sample.x.cols);
+    for (size_t c = 0; !arena->failed && c < sample.x.cols; c++) {
+        const double *column = kpca_view_column(sample.x, c);
+        kpca_sort_by_key(order, n, column);
+        for (size_t t = 0; t < sample.y.cols; t++) {
+            effects[c] += sliced_effect(column, kpca_view_column(sample.y, t), order, n) /
+                          (double)sample.y.cols;
+        }
+    }
+    return effects;
 }

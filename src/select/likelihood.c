@@ -197,3 +197,23 @@ double kpca_likelihood_cost(kpca_likelihood *likelihood, kpca_sample block, cons
     }
     return isnan(cost) ? INFINITY : cost;
 }
+
+/* The residual of a row left out is alpha_j / P_jj. */
+void kpca_likelihood_left_out(kpca_likelihood *likelihood, const kpca_matrix *predictions)
+{
+    const kpca_view y = likelihood->block.y;
+    const size_t n = y.rows;
+    double *solved = likelihood->whitened;
+    (void)whiten(likelihood);
+    kpca_solve_lower(likelihood->factor, n, CblasTrans, solved, 1 + y.cols, n);
+    kpca_invert_lower(likelihood->factor, n, n);
+    for (size_t j = 0; j < n; j++) {
+        const double *column = likelihood->factor + j * (n + 1);
+        const double diagonal =
+            cblas_ddot((int)(n - j), column, 1, column, 1) - solved[j] * solved[j];
+        for (size_t c = 0; c < y.cols; c++) {
+            kpca_column(predictions, c)[j] =
+                kpca_view_at(y, j, c) - solved[j + (1 + c) * n] / diagonal;
+        }
+    }
+}

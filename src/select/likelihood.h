@@ -66,6 +66,9 @@ kpca_likelihood kpca_likelihood_new(kpca_arena *arena, kpca_likelihood_form form
 /* F, summed over the targets; infinite if C is not numerically positive definite. */
 double kpca_likelihood_cost(kpca_likelihood *likelihood, kpca_sample block, const double *logs);
 
+/* After a finite cost, writes each row's prediction from the others. Overwrites the factor. */
+void kpca_likelihood_left_out(kpca_likelihood *likelihood, const kpca_matrix *predictions);
+
 /* The next two follow a finite cost, in this order (likelihood_slopes.c). */
 
 /* Writes B, with a row for each of the block's and a column for each parameter. B^T B is the

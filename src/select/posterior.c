@@ -42,11 +42,19 @@ double kpca_typical_log_factor(size_t inputs)
     return -(log((double)inputs) + 1) / 2;
 }
 
+/* Left as free as the smooth term's, the rough term's factors often settle on a single input, and
+ * the kernel then has no local detail in the others. */
+double kpca_prior_variance(const kpca_posterior *posterior, size_t factor)
+{
+    const double sd = factor < posterior->form.inputs ? posterior->spread : posterior->spread / 2;
+    return sd * sd;
+}
+
 void kpca_add_prior_curvature(const kpca_posterior *posterior, const double *v, double *out)
 {
     const size_t p = posterior->form.inputs;
-    const double variance = posterior->spread * posterior->spread;
     for (size_t first = 0; first < 2 * p; first += p) {
+        const double variance = kpca_prior_variance(posterior, first);
         const double mean = kpca_mean(v + first, p);
         for (size_t k = first; k < first + p; k++) {
             out[k] += (v[k] - mean) / variance + mean / (wide_variance * (double)p);

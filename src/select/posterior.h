@@ -11,7 +11,7 @@ typedef struct {
     kpca_likelihood_form form; /* Of the learned kernel. */
     const kpca_sample *blocks;
     size_t block_count;
-    double spread; /* The prior sd of a factor's logarithm about the mean. */
+    double spread; /* The prior sd of a smooth factor's logarithm about the mean. */
     size_t rows;   /* In all the blocks. */
 
     size_t workers;
@@ -40,6 +40,9 @@ double kpca_typical_log_factor(size_t inputs);
 kpca_status kpca_posterior_evaluate(const kpca_posterior *posterior, kpca_posterior_point *point,
                                     double slopes_below, const kpca_runtime *runtime,
                                     kpca_error *err);
+
+/* Of a factor's logarithm, about the mean of its term. */
+double kpca_prior_variance(const kpca_posterior *posterior, size_t factor);
 
 /* out += the prior's Hessian times v. */
 void kpca_add_prior_curvature(const kpca_posterior *posterior, const double *v, double *out);

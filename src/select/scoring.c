@@ -61,7 +61,7 @@ static void set_scales(const scoring *search)
         const bool is_factor = (size_t)k < kpca_factor_count(posterior->form);
         const double diagonal = cblas_ddot((int)b->rows, column, 1, column, 1) +
                                 damping_of(search, k) +
-                                (is_factor ? 1 / (posterior->spread * posterior->spread) : 0);
+                                (is_factor ? 1 / kpca_prior_variance(posterior, (size_t)k) : 0);
         search->scales[k] = held ? 0 : 1 / diagonal;
     }
 }

@@ -62,6 +62,24 @@ static kpca_status scan_equal_widths(start_scan *scan)
     return status;
 }
 
+/* Among many idle inputs, equal widths hide an effect that is not linear, and it is never found.
+ * So each input's squared factor goes by what it explains alone. */
+static kpca_status scan_lone_effects(start_scan *scan, const double *effects)
+{
+    const size_t p = scan->posterior->form.inputs;
+    const double total = kpca_sum(effects, p);
+    kpca_status status = KPCA_OK;
+    for (int width = 0; status == KPCA_OK && total > 0 && width < 2; width++) {
+        set_trial(scan, 0, kpca_typical_log_factor(p), log(0.02));
+        for (size_t c = 0; c < p; c++) {
+            const double share = effects[c] / total + 0.05 / (double)p;
+            scan->trial.logs[c] = log(share) / 2 - 0.5 - width;
+        }
+        status = try_trial(scan);
+    }
+    return status;
+}
+
 /* From equal widths, a target that varies fast in one input looks like noise. */
 static kpca_status scan_one_input(start_scan *scan, size_t input)
 {
@@ -107,6 +125,7 @@ kpca_status kpca_minimize_from_scratch(const kpca_posterior *posterior, double *
 {
     kpca_arena arena = {0};
     const size_t leading = kpca_find_leading_input(&arena, posterior->blocks[0]);
+    const double *effects = kpca_lone_effects(&arena, posterior->blocks[0]);
     start_scan scan = {.posterior = posterior,
                        .trial = kpca_posterior_point_new(&arena, posterior),
                        .best = logs,
@@ -116,6 +135,9 @@ kpca_status kpca_minimize_from_scratch(const kpca_posterior *posterior, double *
     kpca_status status = kpca_arena_status(&arena, err);
     if (status == KPCA_OK) {
         status = scan_equal_widths(&scan);
+    }
+    if (status == KPCA_OK) {
+        status = scan_lone_effects(&scan, effects);
     }
     if (status == KPCA_OK) {
         status = kpca_posterior_minimize(posterior, logs, cost, tolerance, runtime, err);

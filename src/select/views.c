@@ -11,7 +11,11 @@ enum {
     POWER_STEPS = 12 /* Of a quarter, each way from 1. */
 };
 
-static const char *const names[KPCA_VIEWS] = {"plain", "warped", "axes"};
+const char *kpca_view_name(kpca_view_kind kind)
+{
+    static const char *const names[KPCA_VIEWS] = {"plain", "warped", "axes"};
+    return names[kind];
+}
 
 /* Constant columns are dropped, but one is kept if there is no other. Standardizing puts a rare
  * level far from the rest, so the two values of any binary column are put 2 apart. */
@@ -65,11 +69,12 @@ static double choose_power(const double *column, size_t n, double *warped)
     return power;
 }
 
+/* Chance alone gains half a unit of log-likelihood for each column. */
 static void fit_warp(kpca_input_view *view, kpca_arena *arena, kpca_view x)
 {
     view->warp = kpca_arena_matrix(arena, x.cols, KPCA_POWER + 1);
     double *warped = kpca_arena_doubles(arena, x.rows);
-    bool warps = false;
+    double gain = 0;
     for (size_t c = 0; !arena->failed && c < x.cols; c++) {
         const double *column = kpca_view_column(x, c);
         const bool binary = kpca_count_values(column, x.rows, 3) < 3;
@@ -77,13 +82,13 @@ static void fit_warp(kpca_input_view *view, kpca_arena *arena, kpca_view x)
         kpca_column(&view->warp, KPCA_POWER)[c] = power;
         kpca_column(&view->warp, KPCA_DIVISOR)[c] = 1;
         if (power != 1) {
-            (void)normality(column, x.rows, power, warped);
+            gain -= normality(column, x.rows, 1, warped);
+            gain += normality(column, x.rows, power, warped);
             kpca_column(&view->warp, KPCA_SHIFT)[c] = kpca_mean(warped, x.rows);
             kpca_column(&view->warp, KPCA_DIVISOR)[c] = kpca_sd(warped, x.rows);
-            warps = true;
         }
     }
-    view->count = warps ? view->count : 0;
+    view->count = gain * (double)x.rows > (double)view->count ? view->count : 0;
 }
 
 /* Axis i is divided by sqrt(sd_i * mean sd). Its sign must not be left to rounding, since the
@@ -146,7 +151,7 @@ static kpca_status fit_axes(kpca_input_view *view, kpca_arena *arena, kpca_matri
 kpca_status kpca_fit_view(kpca_input_view *view, kpca_arena *arena, kpca_view_kind kind,
                           kpca_view all, kpca_view some, kpca_error *err)
 {
-    *view = (kpca_input_view){.name = names[kind]};
+    *view = (kpca_input_view){.kind = kind};
     keep_varying(view, arena, all);
     const bool many = view->count > FEW_COLUMNS;
     if (kind == KPCA_VIEW_AXES && many) {

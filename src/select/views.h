@@ -14,12 +14,14 @@ typedef enum {
 
 /* What a view holds lives in the arena. */
 typedef struct {
-    const char *name;
+    kpca_view_kind kind;
     kpca_matrix warp, axes; /* As in the input map. */
     size_t count;           /* The columns that vary; 0 if the view does not suit these inputs. */
     const size_t *sources;  /* Which columns they are, after the warp or the axes, */
     double *factors;        /* and what they are multiplied by. */
 } kpca_input_view;
+
+const char *kpca_view_name(kpca_view_kind kind);
 
 /* `some` are a few of the rows `all`. */
 kpca_status kpca_fit_view(kpca_input_view *view, kpca_arena *arena, kpca_view_kind kind,

@@ -2,7 +2,9 @@
 #include "support/fitting.h"
 
 #include "base/random.h"
+#include "base/statistics.h"
 #include "model/model.h"
+#include "select/log_target.h"
 
 #include <math.h>
 #include <string.h>
@@ -73,6 +75,77 @@ static void a_target_that_is_fast_in_one_input_is_found(void **state)
     (void)state;
     assert_between(true_error(150, 4, fast_target, 0.05, best_options()), 0, 0.05);
     assert_between(true_error(150, 4, fast_target, 0.05, per_column_options()), 0, 0.05);
+}
+
+static owned_sample draw_bowl(size_t n, double noise, uint64_t seed)
+{
+    owned_sample bowl = draw_sample(n, 1, flat_target, noise, seed);
+    kpca_matrix_free(&bowl.x);
+    assert_ok(kpca_matrix_new(&bowl.x, n, 100, NULL));
+    kpca_random random = kpca_random_start(seed, KPCA_STREAM_TRAIN_NOISE, 1);
+    for (size_t k = 0; k < n * bowl.x.cols; k++) {
+        bowl.x.data[k] = 2 * kpca_random_uniform(&random) - 1;
+    }
+    for (size_t i = 0; i < n; i++) {
+        bowl.y.data[i] += bowl.x.data[i] + bowl.x.data[i + n] + 2 * pow(bowl.x.data[i + 2 * n], 2);
+    }
+    return bowl;
+}
+
+/* No straight line shows the bowl 2 x^2, whose sd is 0.6. */
+static void a_curved_effect_is_found_among_many_idle_inputs(void **state)
+{
+    (void)state;
+    owned_sample train = draw_bowl(200, 0.2, 1);
+    owned_sample test = draw_bowl(200, 0, 2);
+    assert_between(error_on(data_of(&train), best_options(), &test), 0, 0.2);
+    free_sample(&train);
+    free_sample(&test);
+}
+
+static double growth_target(const double *x)
+{
+    return 0.5 * x[0] + 0.5 * sin(x[1]);
+}
+
+static bool fits_logarithm(const owned_sample *train, const owned_sample *test)
+{
+    const kpca_data train_data = data_of(train);
+    const kpca_data test_data = data_of(test);
+    const kpca_options options = best_options();
+    kpca_model *model = NULL;
+    assert_ok(kpca_train(&train_data, &test_data, &options, &model, NULL, NULL));
+    const bool log = model->targets.log;
+    kpca_matrix predictions = predict_rows(model, &test->x);
+    assert_between(rms_difference(predictions.data, test->y.data, test->y.rows), 0,
+                   0.3 * kpca_sd(test->y.data, test->y.rows));
+    kpca_matrix_free(&predictions);
+    kpca_model_free(model);
+    return log;
+}
+
+static void the_logarithm_is_taken_only_where_it_helps_and_exists(void **state)
+{
+    (void)state;
+    owned_sample train = draw_sample(150, 2, growth_target, 0.1, 1);
+    owned_sample test = draw_sample(150, 2, growth_target, 0, 2);
+    for (size_t i = 0; i < 150; i++) { /* The noise multiplies. */
+        train.y.data[i] = exp(train.y.data[i]);
+        test.y.data[i] = exp(test.y.data[i]);
+    }
+    assert_true(fits_logarithm(&train, &test));
+    test.y.data[kpca_least(test.y.data, 150)] = 0;
+    assert_false(fits_logarithm(&train, &test));
+
+    for (size_t i = 0; i < 150;
+         i++) { /* As skewed, but a polynomial, which a logarithm sharpens. */
+        train.y.data[i] = 0.01 + pow(train.x.data[i], 4);
+        test.y.data[i] = 0.01 + pow(test.x.data[i], 4);
+    }
+    assert_true(kpca_log_is_worth_trying(kpca_view_of(&train.y)));
+    assert_false(fits_logarithm(&train, &test));
+    free_sample(&train);
+    free_sample(&test);
 }
 
 static void check_invariance(size_t n)
@@ -294,6 +367,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(idle_inputs_cost_little_at_every_size),
         cmocka_unit_test(a_target_that_is_fast_in_one_input_is_found),
+        cmocka_unit_test(a_curved_effect_is_found_among_many_idle_inputs),
+        cmocka_unit_test(the_logarithm_is_taken_only_where_it_helps_and_exists),
         cmocka_unit_test(units_offsets_row_order_and_threads_do_not_matter),
         cmocka_unit_test(constant_columns_and_copies_leave_the_kernel_as_it_is),
         cmocka_unit_test(tiny_tables_are_predicted_within_reason),

@@ -80,6 +80,38 @@ static void the_cost_is_that_of_the_bordered_system(void **state)
     kpca_arena_free(&arena);
 }
 
+/* Each refit solves the bordered system of the other rows. */
+static void rows_left_out_are_predicted_as_by_refits(void **state)
+{
+    (void)state;
+    kpca_arena arena = {0};
+    const kpca_likelihood_form form = {KPCA_KERNEL_LEARNED, P, {.count = 1}, true};
+    const kpca_sample block = make_block(&arena, form.targets, true, 1);
+    kpca_likelihood likelihood = kpca_likelihood_new(&arena, form, N);
+    const kpca_matrix predictions = kpca_arena_matrix(&arena, N, 1);
+    assert_true(isfinite(kpca_likelihood_cost(&likelihood, block, some_logs)));
+    kpca_likelihood_left_out(&likelihood, &predictions);
+    for (size_t out = 0; out < N; out += 6) {
+        double bordered[N][N]; /* The intercept takes the place of the row left out. */
+        double alpha[N];
+        for (size_t i = 0; i < N; i++) {
+            for (size_t j = 0; j < N; j++) {
+                bordered[i][j] = i == out || j == out ? (double)(i != j) : covariance(block, i, j);
+            }
+            alpha[i] = i == out ? 0 : block.y.data[i];
+        }
+        lapack_int pivots[N];
+        assert_int_equal(LAPACKE_dgesv(LAPACK_COL_MAJOR, N, 1, bordered[0], N, pivots, alpha, N),
+                         0);
+        double expected = 0;
+        for (size_t j = 0; j < N; j++) {
+            expected += alpha[j] * (j == out ? 1 : covariance(block, out, j));
+        }
+        assert_close(predictions.data[out], expected, 1e-10);
+    }
+    kpca_arena_free(&arena);
+}
+
 static void check_gradient(kpca_likelihood_form form)
 {
     kpca_arena arena = {0};
@@ -199,6 +231,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cost_is_that_of_the_bordered_system),
+        cmocka_unit_test(rows_left_out_are_predicted_as_by_refits),
         cmocka_unit_test(gradients_match_finite_differences),
         cmocka_unit_test(the_search_ends_where_the_posterior_is_flat),
         cmocka_unit_test(the_inverse_is_right_at_every_size),
