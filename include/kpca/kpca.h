@@ -16,7 +16,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define KPCA_VERSION "1.0.0"
+#define KPCA_VERSION "1.1.0"
 
 #if defined(__GNUC__)
 #define KPCA_API __attribute__((visibility("default")))
