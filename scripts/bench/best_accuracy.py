@@ -13,6 +13,7 @@ from catboost import CatBoostRegressor
 from checks import Check, at_most, markdown
 from datasets import TABLES, split
 from intervals import LARGE, SMALL
+from numpy.typing import NDArray
 from product import Array, Frame, Product
 from sklearn.datasets import load_iris, load_wine, make_friedman1
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -28,8 +29,9 @@ def best_test_error(product: Product, train: Frame, test: Frame) -> float:
     return float(root_mean_squared_error(test["y"], found["prediction"]))
 
 
-def catboost_test_error(frame: Frame) -> float:
-    train, test = split(pd.get_dummies(frame))
+def catboost_test_error(train: Frame, test: Frame) -> float:
+    coded = pd.get_dummies(pd.concat([train, test]))
+    train, test = coded.iloc[: len(train)], coded.iloc[len(train) :]
     model = CatBoostRegressor(verbose=False, allow_writing_files=False)
     model.fit(train.drop(columns="y"), train["y"])
     return float(root_mean_squared_error(test["y"], model.predict(test.drop(columns="y"))))
@@ -39,8 +41,8 @@ def regression(product: Product, data: Path) -> Iterator[Check]:
     rows = []
     ratios = {}
     for name in SMALL + LARGE:
-        frame = TABLES[name].read(data)
-        ours, theirs = best_test_error(product, *split(frame)), catboost_test_error(frame)
+        train, test = split(TABLES[name].read(data))
+        ours, theirs = best_test_error(product, train, test), catboost_test_error(train, test)
         ratios[name] = ours / theirs
         rows.append([name, f"{ours:.5g}", f"{theirs:.5g}", f"{ratios[name]:.3f}"])
     print(markdown(("test RMSE", "`--best`", "CatBoost", "ratio"), rows))
@@ -74,7 +76,9 @@ def mcycle(product: Product, data: Path) -> Iterator[Check]:
     yield at_most("--best on mcycle, gap of the test RMSE", abs(error - 21.58), 0.05)
 
 
-def class_losses(product: Product, x: Array, y: Array, tests: list[Array]) -> list[float]:
+def class_losses(
+    product: Product, x: Array, y: Array, tests: list[NDArray[np.intp]]
+) -> list[float]:
     """Ours, tuned SVC's and boosting's, pooled over the sets of test rows."""
     classes = np.unique(y)
     found = []

@@ -9,6 +9,7 @@ from pathlib import Path
 import accuracy
 import any_target
 import best_accuracy
+import best_kinds
 import filtering
 import honesty
 import interval_kinds
@@ -28,6 +29,7 @@ PARTS = {
     "scores": any_target.scores,
     "denoise": any_target.denoise,
     "best": best_accuracy.regression,
+    "best-kinds": best_kinds.kinds,
     "best-mcycle": best_accuracy.mcycle,
     "best-classes": best_accuracy.classes,
     "best-million": best_accuracy.million_rows,
