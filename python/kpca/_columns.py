@@ -88,6 +88,8 @@ def as_floats(values: Any, name: str, text_remedy: str, **checks: Any) -> Floats
     """Contiguous doubles, with NaN for masked entries. `checks` are check_array's."""
     if np.ma.isMaskedArray(values):
         values = np.ma.filled(values.astype(np.float64), np.nan)
+    elif hasattr(values, "iloc") and np.asarray(values).dtype.kind in "iuf":
+        values = np.asarray(values)  # On a series, check_array first imports for about 30 ms.
     try:
         floats: Floats = check_array(
             values, dtype=np.float64, order="C", input_name=name, **_ALLOW_NAN, **checks
