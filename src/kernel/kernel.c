@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    STRIP_ROWS = 512, /* Keeps a strip of rows in cache while the columns pass by. */
+    STRIP_ROWS = 512,   /* Keeps a strip of rows in cache while the columns pass by, */
+    STRIP_INPUTS = 128, /* this many inputs at a time. */
     MAX_DEGREE = 100
 };
 
@@ -176,6 +177,27 @@ static void learned_values(const kpca_vector_path *path, double rough, kpca_view
     }
 }
 
+/* For rows so long that a whole strip would not stay in cache. */
+static void sum_distances_in_parts(const kpca_vector_path *path, kpca_view strip, kpca_view b,
+                                   double *out, size_t ld)
+{
+    double part[STRIP_ROWS];
+    for (size_t j = 0; j < b.rows; j++) {
+        memset(out + j * ld, 0, strip.rows * sizeof *out);
+    }
+    for (size_t c = 0; c < strip.cols; c += STRIP_INPUTS) {
+        const kpca_view inputs = kpca_view_cols(strip, c, kpca_min(STRIP_INPUTS, strip.cols - c));
+        for (size_t j = 0; j < b.rows; j++) {
+            double *sums = out + j * ld;
+            path->squared_distances(inputs, kpca_view_column(b, c) + j, b.ld, part);
+#pragma omp simd
+            for (size_t i = 0; i < strip.rows; i++) {
+                sums[i] += part[i];
+            }
+        }
+    }
+}
+
 void kpca_kernel_block(const kpca_kernel *kernel, kpca_view a, kpca_view b, double *out, size_t ld)
 {
     const radial_profile profile = kernels[kernel->type].profile;
@@ -189,10 +211,16 @@ void kpca_kernel_block(const kpca_kernel *kernel, kpca_view a, kpca_view b, doub
     const kpca_vector_path *path = kpca_vector_path_in_use();
     for (size_t first = 0; first < a.rows; first += STRIP_ROWS) {
         const kpca_view strip = kpca_view_rows(a, first, kpca_min(STRIP_ROWS, a.rows - first));
+        const bool in_parts = profile && a.cols > STRIP_INPUTS;
+        if (in_parts) {
+            sum_distances_in_parts(path, strip, b, out + first, ld);
+        }
         for (size_t j = 0; j < b.rows; j++) {
             double *values = out + first + j * ld;
             if (profile) {
-                path->squared_distances(strip, b.data + j, b.ld, values);
+                if (!in_parts) {
+                    path->squared_distances(strip, b.data + j, b.ld, values);
+                }
                 profile(path, kernel->sigma, strip.rows, values);
             } else {
                 learned_values(path, kernel->rough, strip, kpca_view_rows(b, j, 1), values);

@@ -191,6 +191,34 @@ static void invalid_parameters_are_refused(void **state)
     }
 }
 
+/* Row i is i / 256 in every input, so the distances are exact: p ((i - j) / 256)^2. */
+static void long_rows_are_summed_in_parts(void **state)
+{
+    (void)state;
+    enum {
+        ROWS = 515,
+        POINTS = 3,
+        MOST_INPUTS = 257
+    };
+    static double x[ROWS * MOST_INPUTS];
+    static double values[ROWS * POINTS];
+    for (size_t k = 0; k < COUNT_OF(x); k++) {
+        x[k] = (double)(k % ROWS) / 256;
+    }
+    const kpca_kernel kernel = {.type = KPCA_KERNEL_GAUSSIAN, .sigma = 16};
+    const size_t inputs[] = {128, 129, 256, MOST_INPUTS};
+    for (size_t k = 0; k < COUNT_OF(inputs); k++) {
+        const kpca_view rows = {x, ROWS, inputs[k], ROWS};
+        kpca_kernel_block(&kernel, rows, kpca_view_rows(rows, 0, POINTS), values, ROWS);
+        for (size_t j = 0; j < POINTS; j++) {
+            for (size_t i = 0; i < ROWS; i++) {
+                const double square = (double)inputs[k] * pow(x[i] - x[j], 2);
+                assert_close(values[i + j * ROWS], exp(-square / 512), 1e-15);
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +229,7 @@ int main(void)
         cmocka_unit_test(every_vector_path_is_accurate_at_every_length),
         cmocka_unit_test(every_vector_path_floors_far_rows_and_keeps_nan),
         cmocka_unit_test(combinations_hold_on_both_sides_of_each_block),
+        cmocka_unit_test(long_rows_are_summed_in_parts),
         cmocka_unit_test(invalid_parameters_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
