@@ -7,26 +7,44 @@
 #include <float.h>
 #include <math.h>
 
-/* Overwrites x. Sets the spectrum's vectors to Q, loadings to V and eigenvalues to S. */
-static kpca_status decompose(kpca_spectrum *spectrum, kpca_matrix *x, kpca_error *err)
+/* a = left S right^T, for a matrix with no more columns than rows, which it overwrites. */
+static kpca_status decompose_tall(kpca_matrix *a, kpca_matrix *left, double *s, kpca_matrix *right,
+                                  kpca_error *err)
 {
-    const size_t count = spectrum->count;
     kpca_matrix vt;
-    kpca_status status = kpca_matrix_new(&vt, count, x->cols, err);
+    kpca_status status = kpca_matrix_new(&vt, a->cols, a->cols, err);
     if (status == KPCA_OK) {
-        status = kpca_matrix_new(&spectrum->vectors, x->rows, count, err);
+        status = kpca_matrix_new(left, a->rows, a->cols, err);
     }
     if (status == KPCA_OK) {
-        const int n = (int)x->rows;
-        const lapack_int info =
-            LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', n, (int)x->cols, x->data, n,
-                           spectrum->eigenvalues, spectrum->vectors.data, n, vt.data, (int)count);
+        const int rows = (int)a->rows;
+        const int cols = (int)a->cols;
+        const lapack_int info = LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', rows, cols, a->data, rows, s,
+                                               left->data, rows, vt.data, cols);
         status = kpca_lapack_status(info, "dgesdd", err);
     }
     if (status == KPCA_OK) {
-        status = kpca_matrix_transpose(&spectrum->loadings, kpca_view_of(&vt), err);
+        status = kpca_matrix_transpose(right, kpca_view_of(&vt), err);
     }
     kpca_matrix_free(&vt);
+    return status;
+}
+
+/* Uses up x. Sets the spectrum's vectors to Q, loadings to V and eigenvalues to S. LAPACK walks
+ * along the rows of a wide matrix, which is slow, so that is transposed first. */
+static kpca_status decompose(kpca_spectrum *spectrum, kpca_matrix *x, kpca_error *err)
+{
+    double *s = spectrum->eigenvalues;
+    if (x->rows >= x->cols) {
+        return decompose_tall(x, &spectrum->vectors, s, &spectrum->loadings, err);
+    }
+    kpca_matrix transposed;
+    kpca_status status = kpca_matrix_transpose(&transposed, kpca_view_of(x), err);
+    kpca_matrix_free(x);
+    if (status == KPCA_OK) {
+        status = decompose_tall(&transposed, &spectrum->loadings, s, &spectrum->vectors, err);
+    }
+    kpca_matrix_free(&transposed);
     return status;
 }
 

@@ -162,10 +162,9 @@ static void solvers_agree_on_tied_eigenvalues(void **state)
 }
 
 /* The linear kernel is the polynomial of degree 1 with no offset. */
-static void the_svd_agrees_with_dsyevd(void **state)
+static void compare_svd(size_t rows, size_t inputs)
 {
-    (void)state;
-    owned_sample sample = draw_sample(60, 4, wave_target, 0.1, 1);
+    owned_sample sample = draw_sample(rows, inputs, wave_target, 0.1, 1);
     kpca_pipeline_request request =
         full_request(sample_of(&sample), polynomial_kernel(1, 0), KPCA_SOLVER_DSYEVD);
     request.test = request.train;
@@ -177,13 +176,21 @@ static void the_svd_agrees_with_dsyevd(void **state)
     assert_ok(kpca_pipeline_run(&pipeline, &request, test_runtime(), NULL));
     for (size_t v = 0; v < KPCA_VARIANTS; v++) {
         assert_int_equal(pipeline.variants[v].spectrum.route, KPCA_ROUTE_SVD);
-        assert_int_equal(pipeline.variants[v].spectrum.rank, 4);
+        assert_int_equal(pipeline.variants[v].spectrum.rank,
+                         kpca_min(inputs, rows - (v == KPCA_CENTERED)));
         compare_variant(&pipeline.variants[v], &reference.variants[v], request.test.x,
                         reference.variants[KPCA_UNCENTERED].spectrum.eigenvalues[0]);
     }
     kpca_pipeline_free(&pipeline);
     kpca_pipeline_free(&reference);
     free_sample(&sample);
+}
+
+static void the_svd_agrees_with_dsyevd(void **state)
+{
+    (void)state;
+    compare_svd(60, 4);
+    compare_svd(6, 8);
 }
 
 static void overflow_is_an_error_with_every_solver(void **state)
