@@ -45,8 +45,8 @@ kpca_folds kpca_forward_folds(kpca_arena *arena, const double *times, size_t n, 
     size_t *order = kpca_arena_range(arena, grouping.count);
     double *beginnings = kpca_arena_doubles(arena, grouping.count);
     const size_t later = kpca_max(grouping.count / 2, kpca_min(count, grouping.count - 1));
-    kpca_folds folds = {
-        .of_row = kpca_arena_indices(arena, n), .count = kpca_min(count, later), .forward = true};
+    const size_t blocks = kpca_min(count, later);
+    kpca_folds folds = {.of_row = kpca_arena_indices(arena, n), .forward = true};
     if (arena->failed) {
         return (kpca_folds){0};
     }
@@ -57,11 +57,29 @@ kpca_folds kpca_forward_folds(kpca_arena *arena, const double *times, size_t n, 
         }
     }
     kpca_sort_by_key(order, grouping.count, beginnings);
+    /* From the latest unit back. A fold ends only where the time changes, and the last one, which
+     * is never held out, has the earliest units. */
+    size_t current_block = 0;
     for (size_t k = 0; k < grouping.count; k++) {
-        const size_t fold = k < later ? (size_t)((uint64_t)k * folds.count / later) : folds.count;
-        assign(&folds, &grouping, order[grouping.count - 1 - k], fold);
+        const size_t *unit = &order[grouping.count - 1 - k];
+        const bool only_learned = k >= later || beginnings[*unit] == beginnings[order[0]];
+        const size_t block = only_learned ? blocks : (size_t)((uint64_t)k * blocks / later);
+        if (k > 0 && block > current_block && beginnings[unit[0]] < beginnings[unit[1]]) {
+            current_block = block;
+            folds.count++;
+        }
+        assign(&folds, &grouping, *unit, folds.count);
     }
     return folds;
+}
+
+static bool is_one_group(kpca_sample sample)
+{
+    size_t i = 0;
+    while (sample.groups && i < sample.x.rows && sample.groups[i] == sample.groups[0]) {
+        i++;
+    }
+    return i == sample.x.rows;
 }
 
 static void split_rows(kpca_refit *refit, kpca_arena *arena, const kpca_fold_plan *plan)
@@ -84,6 +102,9 @@ static void split_rows(kpca_refit *refit, kpca_arena *arena, const kpca_fold_pla
     }
     refit->problem.sample = kpca_sample_gather(arena, all, learned.rows, learned.count);
     refit->problem.sample.signal = NULL;
+    if (is_one_group(refit->problem.sample)) { /* Then only rows can be left out to choose by. */
+        refit->problem.sample.groups = NULL;
+    }
     refit->held_sample =
         kpca_sample_as_new(arena, all, held, refit->held.count, learned.rows, learned.count);
 }

@@ -18,7 +18,8 @@ typedef struct {
 kpca_folds kpca_random_folds(kpca_arena *arena, const kpca_problem *problem, const size_t *units,
                              size_t count);
 
-/* The later half of the rows, by `times`, in blocks. */
+/* The later half of the rows, by `times`, in blocks. Rows of one time stay together, so there
+ * may be fewer blocks than `count`, or none. */
 kpca_folds kpca_forward_folds(kpca_arena *arena, const double *times, size_t n, const size_t *units,
                               size_t count);
 

@@ -153,6 +153,25 @@ static void folds_keep_groups_whole_and_choose_by_them(void **state)
     free_sample(&sample);
 }
 
+/* With two groups each fold learns from one, and has no other group to choose d and the width by.
+ */
+static void a_fold_of_one_group_chooses_by_its_rows(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(120, 2, wave_target, 0.2, 4);
+    size_t *groups = consecutive_groups(120, 60);
+    kpca_data data = data_of(&sample);
+    data.groups = groups;
+    kpca_report *report = train(data, NULL, default_options());
+    kpca_options quick = default_options();
+    quick.folds = 2;
+    assert_close(expected_error(report, "groups"),
+                 error_of_refits(&sample, quick, (refit_plan){.size = 60}), 1e-7);
+    kpca_report_free(report);
+    free(groups);
+    free_sample(&sample);
+}
+
 static void groups_of_thousands_are_refitted(void **state)
 {
     (void)state;
@@ -178,6 +197,34 @@ static void ordered_rows_are_predicted_from_earlier_ones(void **state)
     const refit_plan later_half = {.size = 10, .first = 50, .forward = true};
     assert_close(expected_error(report, "forward"),
                  error_of_refits(&sample, fixed_ridge(), later_half), 1e-9);
+    kpca_report_free(report);
+    free_sample(&sample);
+}
+
+/* Each of four days has its own level, which the other rows of that day would give away. */
+static void rows_of_one_date_are_predicted_together(void **state)
+{
+    (void)state;
+    static const kpca_input inputs[] = {{.name = "dose"}, {.name = "day", .kind = KPCA_INPUT_DATE}};
+    static const double levels[] = {0, 3, -2, 4};
+    owned_sample sample = draw_sample(200, 2, flat_target, 0.2, 6);
+    for (size_t i = 0; i < 200; i++) {
+        const size_t day = i / 50;
+        kpca_column(&sample.x, 1)[i] = 4 * (double)day;
+        sample.y.data[i] += levels[day];
+    }
+    kpca_data data = data_of(&sample);
+    data.inputs = inputs;
+    data.input_count = COUNT_OF(inputs);
+    kpca_report *report = train(data, NULL, fixed_ridge());
+    const refit_plan later_days = {.size = 50, .first = 100, .forward = true};
+    assert_close(expected_error(report, "forward"),
+                 error_of_refits(&sample, fixed_ridge(), later_days), 1e-9);
+    kpca_report_free(report);
+
+    kpca_set_constant(kpca_column(&sample.x, 1), 200, 0);
+    report = train(data, NULL, fixed_ridge());
+    assert_true(expected_error(report, "leave-one-out") > 0);
     kpca_report_free(report);
     free_sample(&sample);
 }
@@ -317,8 +364,10 @@ int main(void)
         cmocka_unit_test(few_rows_repeat_every_choice),
         cmocka_unit_test(the_formula_for_groups_equals_refits),
         cmocka_unit_test(folds_keep_groups_whole_and_choose_by_them),
+        cmocka_unit_test(a_fold_of_one_group_chooses_by_its_rows),
         cmocka_unit_test(groups_of_thousands_are_refitted),
         cmocka_unit_test(ordered_rows_are_predicted_from_earlier_ones),
+        cmocka_unit_test(rows_of_one_date_are_predicted_together),
         cmocka_unit_test(test_rows_take_no_part),
         cmocka_unit_test(repeated_scans_of_noise_have_no_signal),
         cmocka_unit_test(a_repeated_design_keeps_leave_one_out),
