@@ -15,21 +15,39 @@ typedef struct {
     double roughness;    /* Mean squared step over the variance: 2 for independent rows. */
 } steps;
 
-/* sorted_at[i] is where the caller's row i stands in the column. */
-static steps measure_steps(const double *column, const size_t *sorted_at, size_t n)
+/* Of n values in the caller's order. */
+static steps measure_steps(const double *values, size_t n)
 {
     steps found = {0};
     for (size_t i = 1; i < n; i++) {
-        const double step = column[sorted_at[i]] - column[sorted_at[i - 1]];
+        const double step = values[i] - values[i - 1];
         found.rises += (step > 0) / (double)(n - 1);
         found.falls += (step < 0) / (double)(n - 1);
         found.roughness += step * step / (double)(n - 1);
     }
-    found.roughness /= pow(kpca_sd(column, n), 2);
+    found.roughness /= pow(kpca_sd(values, n), 2);
     return found;
 }
 
-/* A table sorted by this column only rises, and a designed one mostly stands still. */
+typedef struct {
+    size_t rows;
+    size_t *sorted_at; /* Where each of the caller's rows stands among the sorted ones. */
+    double *scratch;
+} file_order;
+
+/* Missing values are passed over. Too few values give no steps at all. */
+static steps steps_of_column(const file_order *file, const double *column)
+{
+    size_t present = 0;
+    for (size_t i = 0; i < file->rows; i++) {
+        file->scratch[present] = column[file->sorted_at[i]];
+        present += isnan(file->scratch[present]) ? 0 : 1;
+    }
+    return present < FEWEST_ROWS ? (steps){0} : measure_steps(file->scratch, present);
+}
+
+/* Small steps, both up and down. A column that the table is sorted by only rises, and a factor of a
+ * designed experiment mostly repeats its value. */
 static bool drifts(steps column)
 {
     return column.roughness < 0.5 && fmin(column.rises, column.falls) > 0.1 &&
@@ -37,11 +55,11 @@ static bool drifts(steps column)
 }
 
 /* Sorting by a target or by class makes every input that matters look as if it drifted. */
-static bool sorted_by_target(kpca_view y, const size_t *sorted_at)
+static bool sorted_by_target(const file_order *file, kpca_view y)
 {
     bool sorted = false;
     for (size_t c = 0; !sorted && c < y.cols; c++) {
-        const steps target = measure_steps(kpca_view_column(y, c), sorted_at, y.rows);
+        const steps target = steps_of_column(file, kpca_view_column(y, c));
         sorted = fmin(target.rises, target.falls) * (double)(y.rows - 1) < 1.5;
     }
     return sorted;
@@ -53,10 +71,11 @@ kpca_time_order kpca_find_time_order(kpca_arena *arena, const kpca_problem *prob
     const kpca_view x = problem->sample.x;
     const kpca_columns *columns = problem->columns;
     double *positions = kpca_arena_doubles(arena, x.rows);
-    size_t *sorted_at = kpca_arena_indices(arena, x.rows);
+    const file_order file = {x.rows, kpca_arena_indices(arena, x.rows),
+                             kpca_arena_doubles(arena, x.rows)};
     for (size_t k = 0; !arena->failed && k < x.rows; k++) {
         positions[k] = (double)order[k];
-        sorted_at[order[k]] = k;
+        file.sorted_at[order[k]] = k;
     }
     if (problem->options.ordered) {
         return (kpca_time_order){positions, NULL};
@@ -76,8 +95,8 @@ kpca_time_order kpca_find_time_order(kpca_arena *arena, const kpca_problem *prob
     }
     for (const kpca_input_span *input = columns->inputs; input < end; input++) {
         if (input->kind == KPCA_INPUT_NUMBER &&
-            drifts(measure_steps(kpca_view_column(x, input->first), sorted_at, x.rows))) {
-            const bool sorted = sorted_by_target(problem->sample.y, sorted_at);
+            drifts(steps_of_column(&file, kpca_view_column(x, input->first)))) {
+            const bool sorted = sorted_by_target(&file, problem->sample.y);
             return (kpca_time_order){sorted ? NULL : positions, input};
         }
     }

@@ -13,7 +13,8 @@ static kpca_report *report;
 static void train(kpca_data data, const owned_sample *test)
 {
     const kpca_data testing = test ? data_of(test) : data;
-    const kpca_options options = default_options();
+    kpca_options options = default_options();
+    options.impute = !kpca_view_is_finite((kpca_view){data.x, data.rows, data.cols, data.rows});
     kpca_model *model = NULL;
     kpca_report_free(report);
     assert_ok(kpca_train(&data, test ? &testing : NULL, &options, &model, &report, NULL));
@@ -78,6 +79,20 @@ static void unrelated_random_walks_get_the_forward_error(void **state)
                     1.5 * kpca_report_number(report, "centered.loo_error"));
         free_sample(&sample);
     }
+}
+
+static void a_missing_cell_does_not_hide_a_drift(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(200, 3, flat_target, 0, 1);
+    for (size_t c = 0; c < 3; c++) {
+        fill_with_walk(kpca_column(&sample.x, c), 200, 10 + c);
+        kpca_column(&sample.x, c)[50 * c] = NAN;
+    }
+    fill_with_walk(sample.y.data, 200, 1);
+    train(data_of(&sample), NULL);
+    assert_contains(warning("ordered_rows"), "drifts");
+    free_sample(&sample);
 }
 
 /* The rows follow a path over a map. Later ones lie in new places, where only x2 still helps. */
@@ -233,6 +248,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unrelated_random_walks_get_the_forward_error),
+        cmocka_unit_test(a_missing_cell_does_not_hide_a_drift),
         cmocka_unit_test(rows_sorted_by_place_keep_their_expected_error),
         cmocka_unit_test(a_table_sorted_by_its_target_is_not_in_time_order),
         cmocka_unit_test(a_wild_cell_is_named),
