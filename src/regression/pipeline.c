@@ -41,11 +41,12 @@ static kpca_matrix make_targets(kpca_arena *arena, kpca_sample train, double *me
 }
 
 /* The largest d that was given, or 0. */
-static size_t given_components(const kpca_pipeline_request *request)
+static size_t given_components(const kpca_pipeline_request *request, kpca_variant variant)
 {
+    const kpca_setting *given = request->variants[variant].given[KPCA_ESTIMATOR_TRUNCATE];
     size_t most = request->components == KPCA_CHOOSE ? 0 : request->components;
-    for (size_t t = 0; request->given && t < request->targets.count; t++) {
-        most = kpca_max(most, request->given[t].components);
+    for (size_t t = 0; given && t < request->targets.count; t++) {
+        most = kpca_max(most, given[t].components);
     }
     return most;
 }
@@ -56,7 +57,7 @@ static size_t columns_needed(const kpca_pipeline_request *request, kpca_variant 
     if (request->to_rank || request->variants[variant].ridge) {
         return n;
     }
-    return kpca_max(request->targets.count > 0 ? n / 2 : 0, given_components(request));
+    return kpca_max(request->targets.count > 0 ? n / 2 : 0, given_components(request, variant));
 }
 
 /* What is known before any row is visited. */
@@ -77,7 +78,7 @@ static void start_result(kpca_variant_result *result, const kpca_pipeline_reques
     result->signal = request->train.signal ? kpca_view_column(projections, 2 * c + 1) : NULL;
 
     const size_t searched = request->targets.count > 0 ? kpca_search_cap(spectrum) : 0;
-    const size_t given = kpca_min(given_components(request), spectrum->rank);
+    const size_t given = kpca_min(given_components(request, spectrum->variant), spectrum->rank);
     result->last = request->to_rank ? spectrum->rank : kpca_max(searched, given);
 }
 
@@ -149,18 +150,20 @@ static size_t choose_setting(const variant_work *work, const kpca_sweep *sweep, 
 {
     const kpca_pipeline_request *request = work->request;
     const bool demeaned = sweep == &work->sweeps[DEMEANED];
-    if (request->given && !demeaned) {
-        return nearest_setting(sweep,
-                               request->given[sweep->estimator * request->targets.count + target]);
+    const kpca_spectrum *spectrum = sweep->of.spectrum;
+    const bool truncates = sweep->estimator == KPCA_ESTIMATOR_TRUNCATE;
+    const kpca_setting *given = request->variants[spectrum->variant].given[sweep->estimator];
+    if (truncates && request->components != KPCA_CHOOSE && !demeaned) {
+        return kpca_min(request->components, spectrum->rank);
+    }
+    if (given && !demeaned) {
+        return nearest_setting(sweep, given[target]);
+    }
+    if (truncates) {
+        return kpca_find_dimension(sweep, target, criterion_of(work)).best;
     }
     const double *sums = kpca_sweep_sums(sweep, 0, target, criterion_of(work));
-    if (sweep->estimator != KPCA_ESTIMATOR_TRUNCATE) {
-        return kpca_min(kpca_least(sums, sweep->count), sweep->count - 1);
-    }
-    if (request->components != KPCA_CHOOSE && !demeaned) {
-        return kpca_min(request->components, sweep->of.spectrum->rank);
-    }
-    return kpca_find_dimension(sweep, target, criterion_of(work)).best;
+    return kpca_min(kpca_least(sums, sweep->count), sweep->count - 1);
 }
 
 static kpca_choices read_choices(const variant_work *work, const kpca_sweep *sweep)

@@ -15,6 +15,9 @@ typedef struct {
     bool ridge;           /* Truncation is always swept. */
     bool demeaned;        /* Uncentered only: also truncation of y less its mean. */
     size_t signed_scores; /* For how many leading components to find signs, at most. */
+
+    /* Settings chosen on other rows, one for each target, or NULL to choose them here. */
+    const kpca_setting *given[KPCA_ESTIMATORS];
 } kpca_variant_request;
 
 typedef struct {
@@ -24,10 +27,9 @@ typedef struct {
     kpca_sample train; /* Its groups, none over KPCA_LARGEST_GROUP, govern the choices. */
     kpca_sample test;  /* For a curve of test errors. */
     kpca_variant_request variants[KPCA_VARIANTS];
-    size_t components;         /* Or KPCA_CHOOSE. Lowered to the rank. */
-    double rho;                /* 0: by the left-out error. */
-    const kpca_setting *given; /* If not NULL: for each estimator, each target's setting. */
-    bool to_rank;              /* Curves to the rank and all of Q, not just to the search's cap. */
+    size_t components; /* Or KPCA_CHOOSE. Lowered to the rank. */
+    double rho;        /* 0: by the left-out error. */
+    bool to_rank;      /* Curves to the rank and all of Q, not just to the search's cap. */
 } kpca_pipeline_request;
 
 /* One estimator's choices, with an entry for each target. NULL if it was not asked for. */

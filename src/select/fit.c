@@ -38,23 +38,28 @@ size_t kpca_kept_components(const kpca_variant_result *result, const kpca_option
     return d;
 }
 
-/* The settings of the last variant that the request wants, as `given` takes them. */
-static kpca_status choose_settings(kpca_setting *given, const kpca_pipeline_request *request,
-                                   const kpca_runtime *runtime, kpca_error *err)
+/* Gives the request the settings that win on other rows. They live in the arena. */
+static kpca_status choose_settings(kpca_pipeline_request *request, kpca_sample rows,
+                                   kpca_arena *arena, const kpca_runtime *runtime, kpca_error *err)
 {
     const size_t targets = request->targets.count;
+    kpca_pipeline_request on_rows = *request;
+    on_rows.train = rows;
+    on_rows.test = (kpca_sample){0};
     kpca_pipeline pipeline;
-    const kpca_status status = kpca_pipeline_run(&pipeline, request, runtime, err);
+    const kpca_status status = kpca_pipeline_run(&pipeline, &on_rows, runtime, err);
     for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
         for (kpca_estimator e = 0; e < KPCA_ESTIMATORS; e++) {
             const kpca_setting *chosen = pipeline.variants[v].choices[e].settings;
-            if (chosen) {
-                memcpy(given + e * targets, chosen, targets * sizeof *given);
+            kpca_setting *copy = chosen ? kpca_arena_alloc(arena, targets, sizeof *copy) : NULL;
+            if (copy) {
+                memcpy(copy, chosen, targets * sizeof *copy);
             }
+            request->variants[v].given[e] = copy;
         }
     }
     kpca_pipeline_free(&pipeline);
-    return status;
+    return status == KPCA_OK ? kpca_arena_status(arena, err) : status;
 }
 
 kpca_status kpca_run_with_groups(kpca_pipeline *pipeline, kpca_pipeline_request request,
@@ -62,16 +67,11 @@ kpca_status kpca_run_with_groups(kpca_pipeline *pipeline, kpca_pipeline_request 
 {
     *pipeline = (kpca_pipeline){0};
     kpca_arena arena = {0};
-    kpca_pipeline_request thinned = request;
-    thinned.train = kpca_thin_groups(&arena, request.train);
-    thinned.test = (kpca_sample){0};
-    kpca_setting *given =
-        kpca_arena_alloc(&arena, KPCA_ESTIMATORS * request.targets.count, sizeof *given);
+    const kpca_sample thinned = kpca_thin_groups(&arena, request.train);
     kpca_status status = kpca_arena_status(&arena, err);
-    *too_large = thinned.train.x.rows < request.train.x.rows;
+    *too_large = thinned.x.rows < request.train.x.rows;
     if (status == KPCA_OK && *too_large) {
-        status = choose_settings(given, &thinned, runtime, err);
-        request.given = given;
+        status = choose_settings(&request, thinned, &arena, runtime, err);
         request.train.groups = NULL;
     }
     if (status == KPCA_OK) {

@@ -1,6 +1,7 @@
 /* Leaving out a group by formula, against real refits solved by LAPACK's own drivers. */
 #include "base/lapack_status.h"
 #include "regression/left_out.h"
+#include "select/fit.h"
 #include "support/fitting.h"
 
 #include <math.h>
@@ -155,6 +156,51 @@ static void a_group_that_fits_itself_has_no_prediction(void **state)
     free_sample(&sample);
 }
 
+/* The choices are those on the thinned rows, except for a d that was asked for. */
+static void huge_groups_choose_for_each_variant(void **state)
+{
+    (void)state;
+    enum {
+        ROWS = KPCA_LARGEST_GROUP + 40
+    };
+    owned_sample sample = draw_sample(ROWS, 2, wave_target, 0.1, 1);
+    kpca_add_constant(sample.y.data, ROWS, 100);
+    size_t groups[ROWS] = {0};
+    for (size_t i = 0; i < 30; i++) {
+        groups[i] = 1;
+    }
+    kpca_pipeline_request request =
+        full_request(sample_of(&sample), gaussian_kernel(2), KPCA_SOLVER_LOW_RANK);
+    request.train.groups = groups;
+    request.variants[KPCA_CENTERED].ridge = request.variants[KPCA_UNCENTERED].ridge = false;
+    kpca_arena arena = {0};
+    kpca_pipeline_request thinned = request;
+    thinned.train = kpca_thin_groups(&arena, request.train);
+    kpca_pipeline on_thinned;
+    kpca_pipeline on_all;
+    bool too_large = false;
+    assert_ok(kpca_pipeline_run(&on_thinned, &thinned, test_runtime(), NULL));
+    assert_ok(kpca_run_with_groups(&on_all, request, &too_large, test_runtime(), NULL));
+    assert_true(too_large);
+    assert_int_not_equal(chosen_components(&on_thinned.variants[KPCA_CENTERED]),
+                         chosen_components(&on_thinned.variants[KPCA_UNCENTERED]));
+    for (kpca_variant v = 0; v < KPCA_VARIANTS; v++) {
+        assert_int_equal(chosen_components(&on_all.variants[v]),
+                         chosen_components(&on_thinned.variants[v]));
+    }
+    kpca_pipeline_free(&on_thinned);
+    kpca_pipeline_free(&on_all);
+
+    request.kernel = gaussian_kernel(0.5);
+    request.components = thinned.train.x.rows + 10;
+    request.solver.rank = request.components + 10;
+    assert_ok(kpca_run_with_groups(&on_all, request, &too_large, test_runtime(), NULL));
+    assert_int_equal(chosen_components(&on_all.variants[KPCA_CENTERED]), request.components);
+    kpca_pipeline_free(&on_all);
+    kpca_arena_free(&arena);
+    free_sample(&sample);
+}
+
 static void groups_are_drawn_whole(void **state)
 {
     (void)state;
@@ -179,6 +225,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_formula_equals_real_refits_with_every_solver),
         cmocka_unit_test(a_group_that_fits_itself_has_no_prediction),
+        cmocka_unit_test(huge_groups_choose_for_each_variant),
         cmocka_unit_test(groups_are_drawn_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
