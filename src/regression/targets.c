@@ -87,6 +87,25 @@ kpca_errors kpca_no_errors(void)
     return (kpca_errors){NAN, NAN, NAN, NAN, 0};
 }
 
+/* The sum of squares of a column about its mean, by Welford's method, where there is a prediction.
+ */
+static double spread_of(kpca_targets targets, const double *coded, const double *predicted,
+                        size_t n)
+{
+    double count = 0;
+    double mean = 0;
+    double spread = 0;
+    for (size_t i = 0; i < n; i++) {
+        if (!isnan(predicted[i])) {
+            const double truth = kpca_decode_prediction(targets, coded[i], 1);
+            const double step = truth - mean;
+            mean += step / ++count;
+            spread += step * (truth - mean);
+        }
+    }
+    return spread;
+}
+
 kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view predicted,
                                 double mean_factor)
 {
@@ -94,8 +113,6 @@ kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view
     double wrong = 0;
     double squares = 0;
     double sizes = 0;
-    double mean = 0;
-    double spread = 0; /* Welford's sum of squares of the target. */
     for (size_t i = 0; i < coded.rows; i++) {
         if (isnan(predicted.data[i])) {
             continue;
@@ -104,11 +121,8 @@ kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view
             const double truth = kpca_decode_prediction(targets, kpca_view_at(coded, i, j), 1);
             const double residual =
                 truth - kpca_decode_prediction(targets, kpca_view_at(predicted, i, j), mean_factor);
-            const double step = truth - mean;
             squares += residual * residual;
             sizes += fabs(residual);
-            mean += step / (double)(rows * coded.cols + j + 1);
-            spread += step * (truth - mean);
         }
         wrong += targets.classes > 0 &&
                  kpca_predicted_class(predicted, i) != kpca_coded_class(targets, coded, i);
@@ -116,6 +130,10 @@ kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view
     }
     if (rows == 0) {
         return kpca_no_errors();
+    }
+    double spread = 0;
+    for (size_t j = 0; j < coded.cols; j++) {
+        spread += spread_of(targets, kpca_view_column(coded, j), predicted.data, coded.rows);
     }
     const double cells = (double)(rows * coded.cols);
     return (kpca_errors){.rmse = sqrt(squares / cells),

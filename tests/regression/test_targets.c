@@ -41,6 +41,17 @@ static void errors_are_in_the_targets_units_and_skip_rows_with_no_prediction(voi
     assert_close(errors.r2, 1 - 2.0 / 26, 1e-14);
 }
 
+static void the_shares_of_the_classes_explain_nothing(void **state)
+{
+    (void)state;
+    const kpca_targets targets = {.count = 1, .classes = 3};
+    const double coded[] = {1, 1, -1, -1, -1, -1, 1, -1, -1, -1, -1, 1};
+    const double means[] = {0, 0, 0, 0, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5, -0.5};
+    const kpca_errors errors =
+        kpca_measure_errors(targets, (kpca_view){coded, 4, 3, 4}, (kpca_view){means, 4, 3, 4}, 1);
+    assert_close(errors.r2, 0, 1e-15);
+}
+
 /* All four rows have the score 1. Three are of class 1, which smoothed is a share of 4/6. */
 static void the_sharpness_gives_the_smoothed_share_of_a_class(void **state)
 {
@@ -64,6 +75,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classes_come_back_from_their_columns),
         cmocka_unit_test(errors_are_in_the_targets_units_and_skip_rows_with_no_prediction),
+        cmocka_unit_test(the_shares_of_the_classes_explain_nothing),
         cmocka_unit_test(the_sharpness_gives_the_smoothed_share_of_a_class),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
