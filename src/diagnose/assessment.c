@@ -209,13 +209,14 @@ static void find_errors(kpca_assessment *assessment, const kpca_assessment_reque
     const kpca_regressor *regressor = &request->fitted->regressor;
     const kpca_problem *problem = request->problem;
     const kpca_view y = problem->sample.y;
-    const bool sampled = measurement->folds == 0 && measurement->units == problem->sample.groups &&
-                         problem->targets.classes == 0 && !problem->targets.log;
+    /* The predictions may be of a sample, but the criterion covers every row. */
+    const bool from_criterion =
+        measurement->folds == 0 && kpca_criterion_is_error(problem, measurement->units);
     for (size_t t = 0; t < problem->targets.count; t++) {
         kpca_errors *errors = &assessment->errors[t];
         *errors = kpca_errors_of(&regressor->model, y,
                                  kpca_view_of(&measurement->predictions[KPCA_OF_MODEL]), t);
-        if (sampled) {
+        if (from_criterion) {
             errors->rmse = regressor->targets[t].criterion;
             errors->r2 = 1 - pow(errors->rmse / kpca_sd(kpca_view_column(y, t), y.rows), 2);
         }

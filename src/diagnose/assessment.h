@@ -60,7 +60,16 @@ typedef struct {
     kpca_twins twins;
     kpca_time_order time;
     bool with_rivals;
+    bool every_row; /* Predict every row, even where a sample of them would do. */
 } kpca_assessment_request;
+
+/* Whether the fit's own criterion is the RMSE with these units left out, so that no predictions are
+ * needed for it. */
+static inline bool kpca_criterion_is_error(const kpca_problem *problem, const size_t *units)
+{
+    return units == problem->sample.groups && problem->targets.classes == 0 &&
+           !problem->targets.log;
+}
 
 /* The caller frees the assessment, whatever the outcome. */
 kpca_status kpca_assess(kpca_assessment *assessment, const kpca_assessment_request *request,

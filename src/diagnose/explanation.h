@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const kpca_problem *problem;
     const kpca_candidate *chosen; /* As in kpca_fold_plan. */
+    const kpca_input_map *map;    /* The model's, to fill missing values. */
     const size_t *units;
 } kpca_importance_request;
 

@@ -141,10 +141,14 @@ kpca_status kpca_measure_importance(kpca_importance *importance,
     const kpca_sample some =
         kpca_sample_draw(arena, all, kpca_all_rows(all), CORRELATION_ROWS, problem->options.seed);
     kpca_folds folds = kpca_random_folds(arena, problem, request->units, FOLDS);
-    if (arena->failed) {
-        return kpca_out_of_memory(err);
+    kpca_matrix filled = {0};
+    kpca_status status =
+        arena->failed ? kpca_out_of_memory(err) : kpca_map_fill(request->map, some.x, &filled, err);
+    if (status != KPCA_OK) {
+        return status;
     }
-    find_bands(importance, problem, some.x);
+    find_bands(importance, problem, kpca_view_cols(kpca_view_of(&filled), 0, some.x.cols));
+    kpca_matrix_free(&filled);
     folds.count = kpca_min(folds.count, kpca_blocks((size_t)HELD_ROWS * FOLDS, all.x.rows));
     folds.most_learned = problem->options.best ? LEARNED_ROWS_IN_LEAVES : LEARNED_ROWS;
 
@@ -161,8 +165,7 @@ kpca_status kpca_measure_importance(kpca_importance *importance,
                                  .folds = folds,
                                  .visit = shuffle_fold,
                                  .state = &job};
-    const kpca_status status =
-        arena->failed ? kpca_out_of_memory(err) : kpca_visit_folds(plan, runtime, err);
+    status = arena->failed ? kpca_out_of_memory(err) : kpca_visit_folds(plan, runtime, err);
     if (status == KPCA_OK) {
         find_rises(importance, &job, folds.count);
     }

@@ -64,11 +64,11 @@ kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
     } else {
         const kpca_model *model = &fitted->regressor.model;
         const kpca_variant_result *result = &fitted->pipeline.variants[model->variant];
-        const bool sweep_has_error = measurement->units == problem->sample.groups &&
-                                     problem->targets.classes == 0 && !problem->targets.log;
+        const bool sample_will_do =
+            !request->every_row && kpca_criterion_is_error(problem, measurement->units);
         status = kpca_left_out_predictions(
             &result->projected, result->choices[model->estimator].settings, measurement->units,
-            sweep_has_error ? FORMULA_ROWS : SIZE_MAX, runtime, predictions, err);
+            sample_will_do ? FORMULA_ROWS : SIZE_MAX, runtime, predictions, err);
         if (status == KPCA_OK && measurement->units && measures_rivals(request)) {
             status = kpca_left_out_predictions(&result->projected,
                                                result->choices[KPCA_ESTIMATOR_RIDGE].settings,

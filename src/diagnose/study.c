@@ -142,7 +142,8 @@ static kpca_status assess(kpca_study *study, const kpca_runtime *runtime, kpca_e
                                              .fitted = &study->fitted,
                                              .twins = study->twins,
                                              .time = study->time,
-                                             .with_rivals = is_judged(study)};
+                                             .with_rivals = is_judged(study),
+                                             .every_row = study->depth == KPCA_IN_FULL};
     const kpca_status status =
         has_targets(study) ? kpca_assess(&study->assessment, &request, runtime, err) : KPCA_OK;
     const kpca_measurement *measurement = &study->assessment.measurement;
@@ -239,6 +240,7 @@ static kpca_status explain(kpca_study *study, const kpca_runtime *runtime, kpca_
         .problem = &study->problem,
         .chosen =
             measurement->chose_again && study->candidate.parameters > 1 ? NULL : &study->candidate,
+        .map = &study->candidate.map,
         .units = measurement->units};
     const kpca_runtime stage = kpca_runtime_stage(runtime, "shuffling each input");
     return kpca_measure_importance(&study->importance, &request, &stage, err);

@@ -2,6 +2,8 @@
 #include "support/fitting.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 static const double noise = 0.5;
 static const double input_variance = 64.0 / 12; /* Uniform on [-4, 4]. */
@@ -79,6 +81,23 @@ static void correlated_neighbours_are_shuffled_together(void **state)
     free_sample(&sample);
 }
 
+static void a_missing_cell_does_not_split_a_band(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(160, 3, plane_target, noise, 3);
+    for (size_t i = 0; i < 160; i++) {
+        kpca_column(&sample.x, 1)[i] = sample.x.data[i] + 0.02 * kpca_column(&sample.x, 1)[i];
+    }
+    sample.x.data[7] = NAN;
+    kpca_options options = options_with_sigma(3);
+    options.impute = 1;
+    kpca_report *report = analyze_sample(&sample, NULL, options);
+    const double *band = report_column(report, "importance", "band", NULL);
+    assert_true(band[0] == band[1] && band[1] != band[2]);
+    kpca_report_free(report);
+    free_sample(&sample);
+}
+
 static void a_minor_input_beside_a_long_band_gets_no_effect(void **state)
 {
     (void)state;
@@ -121,6 +140,27 @@ static void a_category_counts_once(void **state)
     free_sample(&sample);
 }
 
+/* With so many rows, a plain fit leaves out only a sample of them. */
+static void the_worst_rows_are_found_among_all_rows(void **state)
+{
+    (void)state;
+    owned_sample sample = draw_sample(50000, 2, plane_target, noise, 5);
+    for (size_t k = 1; k <= 5; k++) {
+        sample.y.data[1000 * k] += 10 * (double)k;
+    }
+    kpca_options options = default_options();
+    options.kernel = KPCA_KERNEL_LINEAR;
+    kpca_report *report = analyze_sample(&sample, NULL, options);
+    const char *worst = strstr(kpca_report_json(report), "\"worst_rows\"");
+    for (size_t k = 1; k <= 5; k++) {
+        char line[32];
+        (void)snprintf(line, sizeof line, "\"line\":%zu,", 1000 * k);
+        assert_contains(worst, line);
+    }
+    kpca_report_free(report);
+    free_sample(&sample);
+}
+
 static void mae_and_r2_come_from_the_rows_left_out(void **state)
 {
     (void)state;
@@ -151,8 +191,10 @@ int main(void)
         cmocka_unit_test(importance_is_the_rise_in_error),
         cmocka_unit_test(an_effect_has_the_slope_of_the_function),
         cmocka_unit_test(correlated_neighbours_are_shuffled_together),
+        cmocka_unit_test(a_missing_cell_does_not_split_a_band),
         cmocka_unit_test(a_minor_input_beside_a_long_band_gets_no_effect),
         cmocka_unit_test(a_category_counts_once),
+        cmocka_unit_test(the_worst_rows_are_found_among_all_rows),
         cmocka_unit_test(mae_and_r2_come_from_the_rows_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
