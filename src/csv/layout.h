@@ -53,7 +53,7 @@ typedef struct {
 /* What the caller knows of a file beforehand. {0} is a table that is read whole, with no hints. */
 typedef struct {
     bool live;              /* Rows are wanted as they come, so a pipe's first row must do. */
-    bool single_lines;      /* No quoted field spans lines, so a stray quote spoils just one. */
+    bool single_lines;      /* Each line is a row that needs its answer; a fault spoils just one. */
     bool may_be_one_column; /* Else lines such as 1,5 are always cut in two. */
     bool has_numbers;       /* A line of words alone is not a row. */
 

@@ -133,7 +133,9 @@ static bool is_blank_row(const kpca_reader *reader, kpca_record_kind kind)
 {
     const kpca_record *record = &reader->input.record;
     const bool single = reader->layout.width == 1;
-    if (kind == KPCA_RECORD_EMPTY) { /* Excel writes a missing value so, and pandas as "". */
+    /* Excel writes a missing value as an empty line, and pandas as "". */
+    if (kind == KPCA_RECORD_EMPTY ||
+        (kind == KPCA_RECORD_SPACES && reader->expected->single_lines)) {
         return single && (reader->rows > 0 || reader->layout.header_line > 0);
     }
     return kind == KPCA_RECORD_FIELDS && kpca_used_fields(record) == 0 &&

@@ -59,8 +59,14 @@ static bool read_cell(kpca_live_rows *rows, size_t column, double *value, kpca_e
 {
     kpca_reader *reader = rows->table.reader;
     const char *text = reader->fields[column];
+    kpca_notation *notation = &rows->table.columns[column].notation;
+    const char mark = notation->decimal;
     kpca_field field;
-    kpca_read_field(&field, text, &rows->table.columns[column].notation);
+    kpca_read_field(&field, text, notation);
+    if (rows->table.width == 1 && !mark && notation->decimal == ',') { /* 5,6 may be two values. */
+        notation->decimal = mark;
+        field.ambiguous = true;
+    }
     const bool is_word = field.kind == KPCA_FIELD_WORD;
     if (field.kind == KPCA_FIELD_MISSING || kpca_is_missing_code(&reader->missing, text, &field) ||
         (is_word && kpca_is_placeholder(text) && !kpca_is_infinity(text))) {

@@ -91,6 +91,35 @@ static void a_bad_line_gets_na_and_a_warning(void **state)
     assert_contains(result.err, "from its own past");
 }
 
+static void each_line_of_a_stream_gets_one_line(void **state)
+{
+    (void)state;
+    const run_result words = run_ok("filter", "--keep=v", scratch_write("w", "v\noops\n1\n"));
+    assert_string_equal(words.out, "v," HEADER "oops,NA,NA,NA,NA\n1,1,NA,NA,NA\n");
+    assert_contains(words.err, "line 2");
+
+    const char *table = scratch_write("t", "a,y\n1,2\noops\n2,3\nSource: a sensor\n");
+    assert_string_equal(run_ok("filter", table).out, HEADER "2,NA,NA,NA\nNA,NA,NA,NA\n3,2,NA,NA\n");
+
+    static const char padded[] = "10\n20\n\0\n \n30\n";
+    const char *path = scratch_write_bytes("p", padded, sizeof padded - 1);
+    const char *blank = run_ok("filter", scratch_write("b", "10\n20\n\n\n30\n")).out;
+    assert_contains(from_line(blank, 5), "30,");
+    assert_string_equal(run_ok("filter", path).out, blank);
+}
+
+static void a_rare_comma_in_a_series_is_no_decimal_mark(void **state)
+{
+    (void)state;
+    const char *integers = scratch_write("i", "v\n1\n2\n5,6\n3\n7,8\n");
+    const run_result result = run_ok("filter", integers);
+    assert_memory_equal(from_line(result.out, 3), "NA,NA,NA,NA\n3,", 14);
+    assert_string_equal(from_line(result.out, 5), "NA,NA,NA,NA\n");
+    assert_contains(result.err, "--decimal");
+    assert_contains(run_ok("filter", integers, "--decimal=comma").out, "\n5.6,");
+    assert_contains(run_ok("filter", scratch_write("c", "v\n1,5\n2\n5,6\n")).out, "\n5.6,");
+}
+
 static void a_table_resumes_with_any_header(void **state)
 {
     (void)state;
@@ -296,6 +325,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(named_filters_print_the_oracles_values),
         scratch_test(a_bad_line_gets_na_and_a_warning),
+        scratch_test(each_line_of_a_stream_gets_one_line),
+        scratch_test(a_rare_comma_in_a_series_is_no_decimal_mark),
         scratch_test(a_table_resumes_with_any_header),
         scratch_test(words_are_inputs_as_they_come),
         scratch_test(a_table_state_of_version_1_keeps_its_columns),

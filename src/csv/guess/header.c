@@ -89,7 +89,9 @@ static void offer(const kpca_preview *p, search *s, size_t row, const kpca_heade
         row > 0 && s->best == row - 1 && p->rows[row].start.line == p->rows[row - 1].start.line + 1;
     const bool may_be_title =
         p->layout->syntax.delimiter == ' ' || (width <= 2 && line->words == width);
-    if (!line->half_filled || (follows && has_header(p, s) && line->units)) {
+    /* Below a stream's one name, words are a bad value. */
+    const bool settled = width == 1 && p->expected->single_lines && has_header(p, s);
+    if (settled || !line->half_filled || (follows && has_header(p, s) && line->units)) {
         return;
     }
     if (line->names > s->names || (line->names == s->names && (!follows || may_be_title))) {

@@ -10,7 +10,7 @@ enum {
 /* Cells that can be read one way only. */
 typedef struct {
     size_t point, comma, day_first, month_first;
-    size_t dotted; /* Any cell with a point. */
+    size_t cells, dotted; /* All, and those with a point. */
 } votes;
 
 static void cast_vote(votes *v, kpca_notation notation)
@@ -28,6 +28,7 @@ static void cast_votes(votes *columns, const kpca_layout *layout, const kpca_rec
             kpca_notation notation = {0};
             kpca_field field;
             kpca_read_field(&field, record->fields[j], &notation);
+            columns[j].cells++;
             columns[j].dotted += strchr(record->fields[j], '.') != NULL;
             cast_vote(&columns[j], notation);
         }
@@ -93,6 +94,9 @@ kpca_status kpca_guess_notations(kpca_preview *p, kpca_cursor rows, kpca_error *
         if (kpca_record_fits(record, layout->width)) {
             cast_votes(columns, layout, record);
         }
+    }
+    if (p->expected->single_lines && layout->width == 1 && 2 * columns->comma <= columns->cells) {
+        columns->comma = 0; /* In a stream of single values, a rare 5,6 may be two of them. */
     }
     for (size_t j = 0; j < layout->width; j++) {
         layout->columns[j].notation.decimal = p->reader->dialect.decimal;

@@ -223,7 +223,15 @@ kpca_status kpca_guess_row(kpca_reader *reader, kpca_record_kind kind, bool *is_
         *is_row = take_comment(reader);
         return KPCA_OK;
     }
-    const bool blank = kpca_used_fields(record) == 0, title = !blank && is_title(reader, record);
+    const bool blank = kpca_used_fields(record) == 0;
+    bool title = !blank && is_title(reader, record);
+    if (title && reader->expected->single_lines) { /* In a stream it is a bad row, or a footnote. */
+        const kpca_status status = check_rest(reader, &title, err);
+        if (status != KPCA_OK) {
+            return status;
+        }
+        title = title && reader->input.cursor.final;
+    }
     *is_row = blank || (!title && !repeats_header(reader, record));
     if (!*is_row) {
         kpca_listing_add(&reader->layout.skipped, "%zu", record->line);
