@@ -22,7 +22,7 @@ def rates(watch: Stopwatch) -> Run:
 
 def share_of_dgemm(watch: Stopwatch, what: str, operations: float, seconds: float) -> Check:
     share = operations / seconds / rates(watch).summary["dgemm"]
-    return Check(f"share of dgemm's rate, {what}", f"{share:.0%}", "none", share > 0)
+    return Check(f"share of dgemm's rate, {what}", f"{share:.1%}", "none", share > 0)
 
 
 def decomposition_operations(run: Run) -> float:
