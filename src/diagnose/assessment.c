@@ -9,6 +9,7 @@ enum {
     FEW_UNITS_FOR_TRUNCATION = 150, /* Its errors are more ragged in d than ridge's in rho. */
     ROWS_PER_PARAMETER = 10, /* And so it does with fewer rows than this for each learned width. */
     AFFORDABLE_ROWS = 1000,  /* For making every choice again without being asked. */
+    FEWEST_FOLDS = 5,
     MANY_ROWS = 2000
 };
 
@@ -18,6 +19,8 @@ static const double refit_ratio = 1.25;
 static const double forward_ratio = 1.5;
 
 static const double least_useful_r2 = 0.1;
+
+static const double affordable_products = 1e8; /* n^2 p, for the distances of one fit. */
 
 const char *kpca_error_source_name(kpca_error_source source)
 {
@@ -157,18 +160,43 @@ static bool leverage_dominates(const kpca_assessment_request *request)
     return dominates;
 }
 
-/* Refits that keep the chosen kernel cost little, and show whether the formula is too low. */
-static kpca_status check_formula(bool *flatters, const kpca_measurement *formula, kpca_folds folds,
+/* Replaces the measurement by refits on `count` random folds. */
+static kpca_status refit(kpca_measurement *measurement, size_t count, bool choose_again,
+                         const kpca_assessment_request *request, const kpca_runtime *runtime,
+                         kpca_error *err)
+{
+    const size_t *units = measurement->units;
+    const bool by_groups = units && request->problem->options.folds == 0;
+    kpca_measurement_free(measurement);
+    *measurement = (kpca_measurement){.source = by_groups ? KPCA_BY_GROUPS : KPCA_BY_FOLDS,
+                                      .units = units,
+                                      .chose_again = choose_again};
+    kpca_arena arena = {0};
+    const kpca_folds folds = kpca_random_folds(&arena, request->problem, units, count);
+    const kpca_status status =
+        arena.failed ? kpca_out_of_memory(err)
+                     : kpca_measure_by_folds(measurement, folds, request, runtime, err);
+    kpca_arena_free(&arena);
+    return status;
+}
+
+/* Refits that keep the chosen kernel cost little, and show whether the formula is too low. If it
+ * is, every choice is made again, unless the inputs are so many that those refits must do. */
+static kpca_status check_formula(kpca_measurement *measurement,
                                  const kpca_assessment_request *request,
                                  const kpca_runtime *runtime, kpca_error *err)
 {
+    const kpca_view x = request->problem->sample.x;
+    const bool costly = (double)x.rows * (double)x.rows * (double)x.cols > affordable_products;
+    const size_t count = costly ? FEWEST_FOLDS : affordable_folds(request->problem);
     kpca_assessment_request model_alone = *request;
     model_alone.with_rivals = false;
-    kpca_measurement refits = {.units = formula->units};
-    const kpca_status status = kpca_measure_by_folds(&refits, folds, &model_alone, runtime, err);
-    *flatters = status == KPCA_OK && error_ratio(request->problem, formula, &refits) > refit_ratio;
-    kpca_measurement_free(&refits);
-    return status;
+    kpca_measurement quick = {.units = measurement->units};
+    const kpca_status status = refit(&quick, count, false, &model_alone, runtime, err);
+    const bool flatters =
+        status == KPCA_OK && error_ratio(request->problem, measurement, &quick) > refit_ratio;
+    keep_one(measurement, &quick, flatters);
+    return flatters && !costly ? refit(measurement, count, true, request, runtime, err) : status;
 }
 
 /* Replaces the measurement by refits, if they were asked for or the formula cannot be trusted. */
@@ -182,25 +210,17 @@ static kpca_status refit_if_needed(kpca_assessment *assessment,
     kpca_measurement *measurement = &assessment->measurement;
     const size_t *units = measurement->units;
     const size_t unit_count = units ? kpca_group_rows(&assessment->arena, units, n).count : n;
-    bool choose_again = asked > 0 || choices_flatter(request, unit_count);
-    const bool must_refit = choose_again || formula_fails(request, measurement);
-    if (!must_refit && (n > AFFORDABLE_ROWS || !leverage_dominates(request))) {
-        return kpca_arena_status(&assessment->arena, err);
+    if (assessment->arena.failed) {
+        return kpca_out_of_memory(err);
     }
-    const kpca_folds folds = kpca_random_folds(&assessment->arena, problem, units,
-                                               asked ? asked : affordable_folds(problem));
-    kpca_status status = kpca_arena_status(&assessment->arena, err);
-    if (status == KPCA_OK && !must_refit) {
-        status = check_formula(&choose_again, measurement, folds, request, runtime, err);
+    const bool choose_again = asked > 0 || choices_flatter(request, unit_count);
+    if (choose_again || formula_fails(request, measurement)) {
+        const size_t count = asked > 0 ? asked : affordable_folds(problem);
+        return refit(measurement, count, choose_again, request, runtime, err);
     }
-    if (status != KPCA_OK || !(must_refit || choose_again)) {
-        return status;
-    }
-    kpca_measurement_free(measurement);
-    *measurement = (kpca_measurement){.source = units && !asked ? KPCA_BY_GROUPS : KPCA_BY_FOLDS,
-                                      .units = units,
-                                      .chose_again = choose_again};
-    return kpca_measure_by_folds(measurement, folds, request, runtime, err);
+    return n <= AFFORDABLE_ROWS && leverage_dominates(request)
+               ? check_formula(measurement, request, runtime, err)
+               : KPCA_OK;
 }
 
 static void find_errors(kpca_assessment *assessment, const kpca_assessment_request *request)
