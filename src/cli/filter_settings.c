@@ -105,11 +105,11 @@ kpca_live_options kpca_live_settings(const kpca_arguments *arguments, const kpca
     if (resumed) {
         kpca_filter_summarize(resumed, &earlier, sizeof earlier);
     }
-    return (kpca_live_options){.path = arguments->operands[0],
-                               .dialect = kpca_dialect_settings(arguments),
-                               .target = arguments->values[KPCA_OPT_TARGET].text,
-                               .columns = arguments->values[KPCA_OPT_COLUMNS].text,
-                               .ignore = arguments->values[KPCA_OPT_IGNORE].text,
+    return (kpca_live_options){.table = {.path = arguments->operands[0],
+                                         .dialect = kpca_dialect_settings(arguments),
+                                         .target = arguments->values[KPCA_OPT_TARGET].text,
+                                         .columns = arguments->values[KPCA_OPT_COLUMNS].text,
+                                         .ignore = arguments->values[KPCA_OPT_IGNORE].text},
                                .keep = arguments->values[KPCA_OPT_KEEP].text,
                                .series = kpca_given(arguments, KPCA_OPT_SERIES),
                                .earlier_inputs = earlier.inputs,

@@ -1,6 +1,5 @@
 #include "csv/field.h"
 
-#include "base/memory.h"
 #include "csv/unicode.h"
 
 #include <math.h>
@@ -104,50 +103,45 @@ static bool may_hold_digit(const char *text)
     return *text != '\0';
 }
 
-static void read_unusual(kpca_field *field, const char *text, kpca_notation *notation)
+static kpca_field read_unusual(const char *text, kpca_notation *notation)
 {
-    field->kind = is_missing(text) ? KPCA_FIELD_MISSING : KPCA_FIELD_WORD;
+    kpca_field field = {.kind = is_missing(text) ? KPCA_FIELD_MISSING : KPCA_FIELD_WORD};
     if (!may_hold_digit(text)) {
-        return;
+        return field;
     }
     char buffer[KPCA_KEY_SIZE];
     const char *plain = kpca_plain(text, buffer);
-    if (kpca_read_date(field, plain, &notation->dates)) {
-        field->kind = KPCA_FIELD_DATE;
-    } else if (read_number(field, plain, notation)) {
-        field->kind = field->unit[0] ? KPCA_FIELD_QUANTITY : KPCA_FIELD_NUMBER;
+    if (kpca_read_date(&field, plain, &notation->dates)) {
+        field.kind = KPCA_FIELD_DATE;
+    } else if (read_number(&field, plain, notation)) {
+        field.kind = field.unit[0] ? KPCA_FIELD_QUANTITY : KPCA_FIELD_NUMBER;
     } else {
-        field->unit[0] = '\0';
+        field.unit[0] = '\0';
     }
+    return field;
 }
 
-void kpca_read_field(kpca_field *field, const char *text, kpca_notation *notation)
+kpca_field kpca_read_field(const char *text, kpca_notation *notation)
 {
     kpca_number number = {0};
     const char *end = kpca_scan_number(text, notation->decimal == ',' ? ',' : '.', &number);
-    *field = (kpca_field){.value = number.value, .kind = KPCA_FIELD_NUMBER};
     if (!end || *end != '\0' || (number.marked && !notation->decimal) || !isfinite(number.value)) {
-        read_unusual(field, text, notation);
+        return read_unusual(text, notation);
     }
+    return (kpca_field){.value = number.value, .kind = KPCA_FIELD_NUMBER};
 }
 
-bool kpca_add_missing_codes(kpca_dictionary *codes, const char *list)
+void kpca_add_missing_codes(kpca_dictionary *codes, const char *list, kpca_arena *arena)
 {
-    char *copy = kpca_duplicate_string(list ? list : ""), *rest = NULL;
-    bool added = copy != NULL;
-    for (char *code = added ? strtok_r(copy, ",", &rest) : NULL; added && code;
-         code = strtok_r(NULL, ",", &rest)) {
-        kpca_field field;
+    char *rest = kpca_arena_string(arena, list);
+    for (char *code; (code = strsep(&rest, ",")) != NULL;) {
         kpca_tidy_text(code);
-        kpca_read_field(&field, code, &(kpca_notation){.decimal = '.'});
-        const size_t number = kpca_dictionary_add(codes, code);
-        added = number != KPCA_NOT_FOUND;
-        if (added) {
+        const kpca_field field = kpca_read_field(code, &(kpca_notation){.decimal = '.'});
+        const size_t number = *code ? kpca_dictionary_add(codes, code, arena) : KPCA_NOT_FOUND;
+        if (number != KPCA_NOT_FOUND) {
             codes->entries[number].value = field.kind == KPCA_FIELD_NUMBER ? field.value : NAN;
         }
     }
-    free(copy);
-    return added;
 }
 
 bool kpca_is_missing_code(const kpca_dictionary *codes, const char *text, const kpca_field *field)
@@ -163,8 +157,7 @@ bool kpca_is_missing_code(const kpca_dictionary *codes, const char *text, const 
 
 kpca_field_kind kpca_kind_of_text(const char *text, const kpca_dictionary *missing_codes)
 {
-    kpca_field field;
-    kpca_read_field(&field, text, &(kpca_notation){0});
+    const kpca_field field = kpca_read_field(text, &(kpca_notation){0});
     const bool coded = missing_codes && field.kind == KPCA_FIELD_WORD &&
                        kpca_is_missing_code(missing_codes, text, &field);
     return coded ? KPCA_FIELD_MISSING : field.kind;

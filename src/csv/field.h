@@ -33,11 +33,10 @@ typedef struct {
     char unit[KPCA_UNIT_SIZE];
 } kpca_field;
 
-void kpca_read_field(kpca_field *field, const char *text, kpca_notation *notation);
+kpca_field kpca_read_field(const char *text, kpca_notation *notation);
 
-/* Adds the items of a list such as "-999,ND", which may be NULL, to the codes for a missing value.
- * False if memory runs out. */
-bool kpca_add_missing_codes(kpca_dictionary *codes, const char *list);
+/* Adds the items of a list such as "-999,ND", which may be NULL, as codes for a missing value. */
+void kpca_add_missing_codes(kpca_dictionary *codes, const char *list, kpca_arena *arena);
 
 /* A number matches a code of the same value, and anything else one of the same text. */
 bool kpca_is_missing_code(const kpca_dictionary *codes, const char *text, const kpca_field *field);

@@ -1,31 +1,29 @@
 #include "csv/layout.h"
 
-#include "base/memory.h"
+#include "base/text.h"
 #include "csv/unicode.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-bool kpca_layout_add(kpca_layout *layout, const char *name, kpca_column_layout column)
+void kpca_layout_add(kpca_layout *layout, const char *name, kpca_column_layout column)
 {
     const size_t width = layout->width;
     if ((width & (width - 1)) == 0) { /* The array doubles at each power of two. */
-        kpca_column_layout *grown = kpca_realloc(layout->columns, 2 * width + 1, sizeof *grown);
+        kpca_column_layout *grown = kpca_arena_alloc(&layout->arena, 2 * width + 1, sizeof *grown);
         if (!grown) {
-            return false;
+            return;
         }
-        layout->columns = grown;
+        layout->columns = width > 0 ? memcpy(grown, layout->columns, width * sizeof *grown) : grown;
     }
     layout->columns[layout->width++] = column;
-    return kpca_names_add(&layout->names, name);
+    kpca_names_add(&layout->names, name, &layout->arena);
 }
 
 void kpca_layout_free(kpca_layout *layout)
 {
     kpca_arena_free(&layout->arena);
-    free(layout->columns);
-    kpca_index_free(&layout->names);
     *layout = (kpca_layout){0};
 }
 
@@ -72,7 +70,7 @@ static const char *name_key(const char *name, kpca_likeness likeness, char buffe
     return buffer;
 }
 
-bool kpca_names_add(kpca_index *names, const char *name)
+void kpca_names_add(kpca_index *names, const char *name, kpca_arena *arena)
 {
     const size_t position = names->keys[KPCA_EXACT].count;
     kpca_text unique = {0};
@@ -80,14 +78,16 @@ bool kpca_names_add(kpca_index *names, const char *name)
     while (!unique.failed && kpca_index_find(names, KPCA_EXACT, unique.data) != KPCA_NOT_FOUND) {
         kpca_text_printf(&unique, " (%zu)", position + 1);
     }
-    bool added = !unique.failed;
-    for (kpca_likeness likeness = KPCA_EXACT; added && likeness <= KPCA_LOOSE; likeness++) {
+    arena->failed |= unique.failed;
+    for (kpca_likeness likeness = KPCA_EXACT; !arena->failed && likeness <= KPCA_LOOSE;
+         likeness++) {
         char buffer[KPCA_KEY_SIZE];
         const char *key = name_key(unique.data, likeness, buffer);
-        added = !*key || kpca_index_add(names, likeness, key, position);
+        if (*key) {
+            kpca_index_add(names, likeness, key, position, arena);
+        }
     }
     kpca_text_free(&unique);
-    return added;
 }
 
 size_t kpca_names_find(const kpca_index *names, const char *name, kpca_likeness loosest)

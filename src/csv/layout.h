@@ -2,7 +2,6 @@
 #ifndef KPCA_CSV_LAYOUT_H
 #define KPCA_CSV_LAYOUT_H
 
-#include "base/arena.h"
 #include "csv/field.h"
 #include "csv/tokenizer.h"
 #include "csv/wording.h"
@@ -66,13 +65,12 @@ typedef struct {
     bool libsvm, zero_based;
 } kpca_expectation;
 
-/* Appends a column with its name. False if memory runs out. */
-bool kpca_layout_add(kpca_layout *layout, const char *name, kpca_column_layout column);
+/* Appends a column with its name, unless the arena fails. */
+void kpca_layout_add(kpca_layout *layout, const char *name, kpca_column_layout column);
 void kpca_layout_free(kpca_layout *layout);
 
-/* The third column is called "column 3" if it has no name, and "a (3)" if "a" is taken. False if
- * memory runs out. */
-bool kpca_names_add(kpca_index *names, const char *name);
+/* The third column is called "column 3" if it has no name, and "a (3)" if "a" is taken. */
+void kpca_names_add(kpca_index *names, const char *name, kpca_arena *arena);
 
 /* A position or KPCA_NOT_FOUND. Flow rate, flow_rate and flowRate are similar. 1100, 1100.0 and R's
  * X1100 are loosely alike. */
@@ -90,7 +88,7 @@ kpca_listing kpca_names_list(const kpca_index *names);
 
 static inline const char *kpca_name_at(const kpca_index *names, size_t position)
 {
-    return kpca_dictionary_at(&names->keys[KPCA_EXACT], position);
+    return names->keys[KPCA_EXACT].entries[position].text;
 }
 
 #endif

@@ -54,10 +54,10 @@ static kpca_status find_layout(kpca_reader *reader, kpca_error *err)
             status = kpca_read_declaration(reader, err);
         }
         if (status == KPCA_OK && reader->layout.format == KPCA_FORMAT_PLAIN) {
-            status = kpca_guess_layout(&reader->layout, reader, err);
+            status = kpca_guess_layout(reader, err);
         }
-        if (!reader->layout.provisional || !input->source.paused || status == KPCA_ERR_MEMORY) {
-            return status;
+        if (!reader->layout.provisional || !input->source.paused || reader->layout.arena.failed) {
+            return reader->layout.arena.failed ? kpca_out_of_memory(err) : status;
         }
         kpca_layout_free(&reader->layout);
         status = kpca_scanner_fill(input, kpca_scanner_ahead(input) + 1, KPCA_FOREVER, err);
@@ -91,13 +91,13 @@ kpca_status kpca_reader_start(kpca_reader *reader, kpca_error *err)
     if (status != KPCA_OK || layout->width == 0) {
         return status != KPCA_OK ? status : explain_no_rows(reader, err);
     }
-    reader->sums = kpca_arena_alloc(&layout->arena, layout->width, sizeof *reader->sums);
-    reader->spare = kpca_arena_alloc(&layout->arena, layout->width, sizeof *reader->spare);
-    reader->blank = kpca_arena_alloc(&layout->arena, layout->width, sizeof *reader->blank);
+    reader->sums = kpca_arena_alloc(&reader->arena, layout->width, sizeof *reader->sums);
+    reader->spare = kpca_arena_alloc(&reader->arena, layout->width, sizeof *reader->spare);
+    reader->blank = kpca_arena_alloc(&reader->arena, layout->width, sizeof *reader->blank);
     for (size_t j = 0; reader->blank && j < layout->width; j++) {
         reader->blank[j] = "";
     }
-    return kpca_arena_status(&layout->arena, err);
+    return kpca_arena_status(&reader->arena, err);
 }
 
 kpca_status kpca_reader_open(kpca_reader *reader, const char *path, const kpca_dialect *dialect,
@@ -110,10 +110,8 @@ kpca_status kpca_reader_open(kpca_reader *reader, const char *path, const kpca_d
     input->encoding = dialect->encoding;
     input->fallback = expected->dialect.encoding;
     kpca_status status = kpca_scanner_open(input, path, err);
-    if (!kpca_add_missing_codes(&reader->missing, dialect->missing) ||
-        !kpca_add_missing_codes(&reader->missing, expected->dialect.missing)) {
-        return kpca_out_of_memory(err);
-    }
+    kpca_add_missing_codes(&reader->missing, dialect->missing, &reader->arena);
+    kpca_add_missing_codes(&reader->missing, expected->dialect.missing, &reader->arena);
     kpca_record_kind kind = KPCA_RECORD_EMPTY;
     for (size_t i = 0; status == KPCA_OK && i < dialect->skip && kind != KPCA_RECORD_END; i++) {
         status = kpca_scanner_next(input, (kpca_syntax){0}, KPCA_FOREVER, &kind, err);
@@ -125,7 +123,7 @@ void kpca_reader_close(kpca_reader *reader)
 {
     kpca_scanner_close(&reader->input);
     kpca_layout_free(&reader->layout);
-    kpca_dictionary_free(&reader->missing);
+    kpca_arena_free(&reader->arena);
     kpca_record_free(&reader->lookahead);
 }
 

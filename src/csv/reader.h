@@ -19,6 +19,7 @@ typedef struct {
     const kpca_expectation *expected;
     kpca_dictionary missing; /* The user's codes for a missing value. */
     kpca_layout layout;
+    kpca_arena arena; /* For whatever lasts as long as this reader. */
 
     /* The current row, with layout.width fields; NULL at the end, or while a pipe pauses. */
     const char *const *fields;

@@ -50,25 +50,20 @@ static bool may_drop_text(kpca_sheet_column *column, const kpca_field *field)
     return !column->bare_dates && column->spelled_numbers >= KEPT_SPELLINGS;
 }
 
-/* Makes the cell refer to the text. False if memory runs out. */
-static bool store_text(kpca_sheet_column *column, size_t row, const char *text)
+/* Makes the cell refer to the text. */
+static void store_text(kpca_sheet *table, kpca_sheet_column *column, size_t row, const char *text)
 {
-    const size_t number = column->overflowed ? 0 : kpca_dictionary_add(&column->texts, text);
+    const size_t number =
+        column->overflowed ? 0 : kpca_dictionary_add(&column->texts, text, &table->batch);
     const uint64_t bits = 0x7FF8000000000000U | (number + 1);
     memcpy(&column->cells[row], &bits, sizeof bits);
-    return number != KPCA_NOT_FOUND;
 }
 
-static bool put_cell(kpca_sheet *table, size_t position, const char *text)
+inline kpca_field kpca_sheet_read_field(kpca_sheet *table, size_t position)
 {
     kpca_reader *reader = table->reader;
-    kpca_sheet_column *column = &table->columns[position];
-    const size_t row = table->rows, known = column->texts.count;
-    if (column->overflowed) {
-        return store_text(column, row, text);
-    }
-    kpca_field field;
-    kpca_read_field(&field, text, &column->notation);
+    const char *text = reader->fields[position];
+    kpca_field field = kpca_read_field(text, &table->columns[position].notation);
     if (field.kind == KPCA_FIELD_MISSING && *text && reader->layout.format == KPCA_FORMAT_ARFF &&
         reader->layout.columns[position].kind == KPCA_FIELD_WORD) {
         field.kind = KPCA_FIELD_WORD; /* ARFF has its own mark, so NA may be a level. */
@@ -76,24 +71,35 @@ static bool put_cell(kpca_sheet *table, size_t position, const char *text)
     if (reader->missing.count > 0 && kpca_is_missing_code(&reader->missing, text, &field)) {
         field.kind = KPCA_FIELD_MISSING;
     }
+    if (field.kind != KPCA_FIELD_MISSING && field.kind != KPCA_FIELD_WORD) {
+        reader->sums[position].sum += field.value;
+        reader->sums[position].count++;
+    }
+    return field;
+}
+
+static void put_cell(kpca_sheet *table, size_t position)
+{
+    kpca_sheet_column *column = &table->columns[position];
+    const size_t row = table->rows, known = column->texts.count;
+    if (column->overflowed) {
+        store_text(table, column, row, "");
+        return;
+    }
+    const kpca_field field = kpca_sheet_read_field(table, position);
     column->counts[field.kind]++;
     if (field.kind == KPCA_FIELD_DATE && !column->bare_dates) {
         column->times += field.time_of_day;
         column->times_of_day = 2 * column->times > column->counts[KPCA_FIELD_DATE];
     }
-    if (field.kind != KPCA_FIELD_MISSING && field.kind != KPCA_FIELD_WORD) {
-        reader->sums[position].sum += field.value;
-        reader->sums[position].count++;
-    }
     if (field.kind == KPCA_FIELD_MISSING || may_drop_text(column, &field)) {
         column->cells[row] = field.kind == KPCA_FIELD_MISSING ? NAN : field.value;
-        return true;
+        return;
     }
-    const bool stored = store_text(column, row, text);
+    store_text(table, column, row, table->reader->fields[position]);
     column->spelled_numbers += field.kind == KPCA_FIELD_NUMBER && column->texts.count > known;
     column->overflowed =
         known >= MOST_WORDS && !column->as_text && 2 * column->counts[KPCA_FIELD_WORD] > row;
-    return stored;
 }
 
 static bool grow(kpca_sheet *table)
@@ -115,15 +121,16 @@ static bool grow(kpca_sheet *table)
 
 kpca_status kpca_sheet_add_row(kpca_sheet *table, kpca_error *err)
 {
-    bool stored = table->rows < table->capacity || grow(table);
-    for (size_t j = 0; stored && j < table->width; j++) {
-        stored = table->columns[j].skipped || put_cell(table, j, table->reader->fields[j]);
-    }
-    if (!stored) {
+    if (table->rows == table->capacity && !grow(table)) {
         return kpca_out_of_memory(err);
     }
+    for (size_t j = 0; j < table->width; j++) {
+        if (!table->columns[j].skipped) {
+            put_cell(table, j);
+        }
+    }
     table->lines[table->rows++] = table->reader->line;
-    return KPCA_OK;
+    return kpca_arena_status(&table->batch, err);
 }
 
 kpca_status kpca_sheet_load(kpca_sheet *table, const kpca_runtime *runtime, kpca_error *err)
@@ -146,9 +153,9 @@ kpca_status kpca_sheet_load(kpca_sheet *table, const kpca_runtime *runtime, kpca
 void kpca_sheet_clear(kpca_sheet *table)
 {
     table->rows = 0;
+    kpca_arena_free(&table->batch);
     for (size_t j = 0; j < table->width; j++) {
         kpca_sheet_column *column = &table->columns[j];
-        kpca_dictionary_free(&column->texts);
         *column = (kpca_sheet_column){.cells = column->cells,
                                       .notation = column->notation,
                                       .skipped = column->skipped,
@@ -159,20 +166,18 @@ void kpca_sheet_clear(kpca_sheet *table)
 void kpca_sheet_free(kpca_sheet *table)
 {
     for (size_t j = 0; j < table->width; j++) {
-        kpca_dictionary_free(&table->columns[j].texts);
         free(table->columns[j].cells);
     }
     free(table->lines);
     if (table->reader) {
         kpca_reader_close(table->reader);
     }
-    kpca_index_free(&table->expected.names);
-    kpca_dictionary_free(&table->expected.levels);
+    kpca_arena_free(&table->batch);
     kpca_arena_free(&table->arena);
     *table = (kpca_sheet){0};
 }
 
-kpca_status kpca_sheet_spell(kpca_sheet *table, size_t position, kpca_error *err)
+void kpca_sheet_spell(kpca_sheet *table, size_t position)
 {
     kpca_sheet_column *column = &table->columns[position];
     for (size_t i = 0; i < table->rows; i++) {
@@ -185,9 +190,6 @@ kpca_status kpca_sheet_spell(kpca_sheet *table, size_t position, kpca_error *err
         if (point && column->notation.decimal == ',') {
             *point = ',';
         }
-        if (!store_text(column, i, digits)) {
-            return kpca_out_of_memory(err);
-        }
+        store_text(table, column, i, digits);
     }
-    return KPCA_OK;
 }

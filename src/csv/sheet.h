@@ -26,8 +26,9 @@ typedef struct {
 
 /* Start from {0}. */
 typedef struct {
-    kpca_expectation expected; /* For the caller to set first; the sheet frees it. */
+    kpca_expectation expected; /* For the caller to set first. */
     kpca_arena arena;          /* For whatever lasts as long as this sheet. */
+    kpca_arena batch;          /* For what lasts as long as its rows, such as their texts. */
     kpca_reader *reader;
     const kpca_layout *layout;
     kpca_sheet_column *columns;
@@ -39,14 +40,17 @@ typedef struct {
 kpca_status kpca_sheet_open(kpca_sheet *table, const char *path, const kpca_dialect *dialect,
                             kpca_error *err);
 
+/* One field of the reader's current row, where the file's codes count as missing. */
+kpca_field kpca_sheet_read_field(kpca_sheet *table, size_t position);
+
 /* Adds the reader's current row; adds all its remaining rows; forgets the rows. */
 kpca_status kpca_sheet_add_row(kpca_sheet *table, kpca_error *err);
 kpca_status kpca_sheet_load(kpca_sheet *table, const kpca_runtime *runtime, kpca_error *err);
 void kpca_sheet_clear(kpca_sheet *table);
 void kpca_sheet_free(kpca_sheet *table);
 
-/* Gives each bare cell a text: its value in digits. */
-kpca_status kpca_sheet_spell(kpca_sheet *table, size_t position, kpca_error *err);
+/* Gives each bare cell a text: its value in digits. Check the batch's arena afterwards. */
+void kpca_sheet_spell(kpca_sheet *table, size_t position);
 
 /* The text that a cell refers to, or KPCA_NOT_FOUND. A quiet NaN has 51 bits to spare; the low 32
  * hold the text's number plus 1. */

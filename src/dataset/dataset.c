@@ -70,7 +70,6 @@ static kpca_status encode_rows(kpca_selection *s, kpca_error *err)
     }
     dataset->file_rows = s->table->rows;
     kpca_encoder_add_notes(&encoder, s->notes);
-    kpca_encoder_free(&encoder);
     return status;
 }
 

@@ -4,41 +4,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* False if memory runs out. */
-static bool index_levels(kpca_index *index, const kpca_coded_column *coded, kpca_notation notation)
-{
-    bool added = true;
-    for (size_t k = 0; added && k < coded->level_count; k++) {
-        for (kpca_likeness likeness = KPCA_EXACT; added && likeness <= KPCA_LOOSE; likeness++) {
-            char buffer[KPCA_KEY_SIZE];
-            const char *key = kpca_level_key(coded->levels[k], notation, likeness, buffer);
-            added = kpca_index_add(index, likeness, key, k);
-        }
-    }
-    return added;
-}
-
 kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding, kpca_sheet *table,
                                const size_t *sources, kpca_error *err)
 {
     const size_t count = coding->input_count + coding->target_count;
     *encoder = (kpca_encoder){.coding = coding, .table = table, .sources = sources};
     encoder->levels = kpca_arena_alloc(&table->arena, count, sizeof *encoder->levels);
-    bool started = encoder->levels != NULL;
-    for (size_t i = 0; started && i < count; i++) {
-        started =
-            index_levels(&encoder->levels[i], &coding->inputs[i],
-                         (kpca_notation){coding->dialect.decimal, true, coding->dialect.dates});
+    const kpca_notation notation = {coding->dialect.decimal, true, coding->dialect.dates};
+    for (size_t i = 0; encoder->levels && i < count; i++) {
+        const kpca_coded_column *coded = &coding->inputs[i];
+        for (size_t k = 0; k < coded->level_count; k++) {
+            for (kpca_likeness likeness = KPCA_EXACT; likeness <= KPCA_LOOSE; likeness++) {
+                char buffer[KPCA_KEY_SIZE];
+                const char *key = kpca_level_key(coded->levels[k], notation, likeness, buffer);
+                kpca_index_add(&encoder->levels[i], likeness, key, k, &table->arena);
+            }
+        }
     }
-    return started ? KPCA_OK : kpca_out_of_memory(err);
-}
-
-void kpca_encoder_free(kpca_encoder *encoder)
-{
-    const kpca_coding *coding = encoder->coding;
-    for (size_t i = 0; encoder->levels && i < coding->input_count + coding->target_count; i++) {
-        kpca_index_free(&encoder->levels[i]);
-    }
+    return kpca_arena_status(&table->arena, err);
 }
 
 /* Interprets a column as categories: a text's value is its level, or level_count if it has none. */
@@ -46,9 +29,9 @@ static kpca_status find_levels(kpca_sheet *table, size_t position, const kpca_co
                                const kpca_index *index, kpca_error *err)
 {
     kpca_sheet_column *column = &table->columns[position];
-    const kpca_status status = kpca_sheet_spell(table, position, err);
+    kpca_sheet_spell(table, position);
     for (size_t k = 0; k < column->texts.count; k++) {
-        const char *text = kpca_dictionary_at(&column->texts, k);
+        const char *text = column->texts.entries[k].text;
         size_t level = KPCA_NOT_FOUND;
         for (kpca_likeness likeness = KPCA_EXACT; level == KPCA_NOT_FOUND && likeness <= KPCA_LOOSE;
              likeness++) {
@@ -58,7 +41,7 @@ static kpca_status find_levels(kpca_sheet *table, size_t position, const kpca_co
         }
         column->texts.entries[k].value = (double)kpca_min(level, coded->level_count);
     }
-    return status;
+    return kpca_arena_status(&table->batch, err);
 }
 
 /* `level` is what the text was taken for, or NULL. */
@@ -93,7 +76,7 @@ static void review(kpca_encoder *encoder, size_t i, size_t position, const kpca_
         if (number == KPCA_NOT_FOUND) {
             continue;
         }
-        const char *text = kpca_dictionary_at(&column->texts, number);
+        const char *text = column->texts.entries[number].text;
         const double value = column->texts.entries[number].value;
         if (isinf(value)) {
             add_odd_cell(&encoder->unreadable, table->lines[row], coded, text, NULL);

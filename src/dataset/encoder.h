@@ -53,10 +53,9 @@ typedef struct {
 kpca_status kpca_match_columns(size_t **sources, const kpca_coding *coding, kpca_sheet *table,
                                kpca_notes *notes, kpca_error *err);
 
-/* Free the encoder also after a failure, and before the table. */
+/* The encoder lasts as long as the table. */
 kpca_status kpca_encoder_start(kpca_encoder *encoder, const kpca_coding *coding, kpca_sheet *table,
                                const size_t *sources, kpca_error *err);
-void kpca_encoder_free(kpca_encoder *encoder);
 
 /* Fills x, y and the lines, with NaN for what is missing. With `last_use`, each input's cells are
  * freed once copied, so the table is never in memory twice. Free the rows' arena also after a

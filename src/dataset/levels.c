@@ -28,8 +28,7 @@ const char *kpca_level_key(const char *text, kpca_notation notation, kpca_likene
     if (likeness == KPCA_EXACT || kpca_plain(text, plain) != plain) {
         return text;
     }
-    kpca_field field;
-    kpca_read_field(&field, plain, &notation);
+    const kpca_field field = kpca_read_field(plain, &notation);
 
     /* 1.10, 007 and 1E2 may be codes. A longer number than a double holds surely is one. */
     const bool has_value = field.kind != KPCA_FIELD_WORD && field.kind != KPCA_FIELD_MISSING &&
@@ -56,17 +55,14 @@ kpca_status kpca_number_levels(kpca_sheet *table, size_t position, kpca_likeness
 {
     kpca_sheet_column *column = &table->columns[position];
     kpca_dictionary keys = {0};
-    kpca_status status = kpca_sheet_spell(table, position, err);
-    for (size_t k = 0; status == KPCA_OK && k < column->texts.count; k++) {
+    kpca_sheet_spell(table, position);
+    for (size_t k = 0; k < column->texts.count; k++) {
         char buffer[KPCA_KEY_SIZE];
-        const char *text = kpca_dictionary_at(&column->texts, k);
-        const size_t level =
-            kpca_dictionary_add(&keys, kpca_level_key(text, column->notation, likeness, buffer));
-        column->texts.entries[k].value = (double)level;
-        status = level == KPCA_NOT_FOUND ? kpca_out_of_memory(err) : KPCA_OK;
+        kpca_entry *entry = &column->texts.entries[k];
+        const char *key = kpca_level_key(entry->text, column->notation, likeness, buffer);
+        entry->value = (double)kpca_dictionary_add(&keys, key, &table->batch);
     }
-    kpca_dictionary_free(&keys);
-    return status;
+    return kpca_arena_status(&table->batch, err);
 }
 
 typedef struct {
@@ -102,8 +98,7 @@ static size_t choose_spellings(spelling *best, size_t *uses, const kpca_sheet_co
     for (size_t k = 0; k < column->texts.count; k++) {
         const size_t level = (size_t)column->texts.entries[k].value;
         if (uses[k] > best[level].cells) {
-            best[level] =
-                (spelling){kpca_dictionary_at(&column->texts, k), uses[k], .level = level};
+            best[level] = (spelling){column->texts.entries[k].text, uses[k], .level = level};
         }
     }
     size_t count = 0;
@@ -133,8 +128,7 @@ kpca_status kpca_collect_levels(kpca_selection *s, kpca_coded_column *coded, boo
     }
     for (size_t k = 0; classes && k < count; k++) {
         kpca_notation notation = column->notation;
-        kpca_field field;
-        kpca_read_field(&field, best[k].text, &notation);
+        const kpca_field field = kpca_read_field(best[k].text, &notation);
         best[k].is_class = true;
         best[k].number = coded->kind == KPCA_INPUT_CATEGORY ? 0 : field.value;
     }

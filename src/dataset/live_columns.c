@@ -32,18 +32,14 @@ static kpca_status check_target(const kpca_sheet *table, size_t target, kpca_err
     return KPCA_OK;
 }
 
-static bool is_row_index(const kpca_layout *layout, size_t column)
-{
-    return column == 0 && kpca_is_unnamed(layout, 0);
-}
-
 /* Dates and row names never come again, so they predict nothing. */
 static bool is_useful(const kpca_selection *s, size_t column, bool words_too)
 {
     const kpca_layout *layout = s->table->layout;
     const kpca_field_kind kind = layout->columns[column].kind;
-    return s->columns[column].role == KPCA_ROLE_INPUT && !is_row_index(layout, column) &&
-           kind != KPCA_FIELD_DATE && (words_too || kind != KPCA_FIELD_WORD);
+    const bool row_names = column == 0 && kpca_is_unnamed(layout, 0);
+    return s->columns[column].role == KPCA_ROLE_INPUT && !row_names && kind != KPCA_FIELD_DATE &&
+           (words_too || kind != KPCA_FIELD_WORD);
 }
 
 /* Words are inputs only beside numbers, since "date,station,value" is a series. */
@@ -127,12 +123,17 @@ static kpca_status refuse_other_columns(const kpca_live_rows *rows, kpca_error *
                      rows->table.reader->name);
 }
 
+static bool chooses_inputs(const kpca_live_options *options)
+{
+    return options->table.columns || options->table.ignore || options->series;
+}
+
 /* Whether the options that were given choose the columns that the state has. */
 static bool options_agree(const kpca_live_rows *rows, const kpca_live_options *options,
                           kpca_list inputs, size_t target)
 {
-    bool agree = !options->target || rows->target == target;
-    if (options->columns || options->ignore || options->series) {
+    bool agree = !options->table.target || rows->target == target;
+    if (chooses_inputs(options)) {
         agree = agree && rows->inputs.count == inputs.count;
         for (size_t k = 0; agree && k < rows->inputs.count; k++) {
             agree = is_listed(&rows->inputs, inputs.items[k]);
@@ -176,16 +177,12 @@ kpca_status kpca_choose_live_columns(kpca_live_rows *rows, const kpca_live_optio
     const bool has_inputs = kpca_coding_width(earlier) == kpca_max(count, 1);
     const bool has_all = has_inputs && earlier->target_count == (count > 0);
     const bool by_name = has_inputs && earlier->has_header && rows->table.layout->header_line > 0;
-    const bool chosen = options->target || options->columns || options->ignore || options->series;
+    const bool chosen = options->table.target || chooses_inputs(options);
     if (has_all && !chosen) {
         return follow_coding(rows, options, notes, err);
     }
-    const kpca_dataset_options roles = {.dialect = options->dialect,
-                                        .target = options->target,
-                                        .columns = options->columns,
-                                        .ignore = options->ignore};
     kpca_selection s = {
-        .options = &roles, .notes = notes, .coding = &rows->coding, .table = &rows->table};
+        .options = &options->table, .notes = notes, .coding = &rows->coding, .table = &rows->table};
     kpca_status status = choose_by_options(rows, &s, options->series, err);
     if (status == KPCA_OK && (has_all || by_name)) {
         return follow_coding(rows, options, notes, err);

@@ -10,20 +10,20 @@ static kpca_status expect_stream(kpca_live_rows *rows, const kpca_live_options *
                                  kpca_error *err)
 {
     /* A state that another program made need not describe its columns. */
-    kpca_status status = options->earlier_columns
-                             ? kpca_coding_from_json(&rows->coding, options->earlier_columns, NULL)
-                             : KPCA_OK;
+    const kpca_status status =
+        options->earlier_columns
+            ? kpca_coding_from_json(&rows->coding, options->earlier_columns, NULL)
+            : KPCA_OK;
     const bool describes_file =
         rows->coding.target_count > 0 || (rows->coding.inputs && options->earlier_inputs == 0);
-    if (status == KPCA_ERR_MEMORY ||
-        (describes_file && !kpca_expect_rows_like(&rows->table.expected, &rows->coding))) {
-        return kpca_out_of_memory(err);
+    if (describes_file) {
+        kpca_expect_rows_like(&rows->table, &rows->coding);
     }
     rows->table.expected.live = true;
     rows->table.expected.single_lines = true;
     rows->table.expected.has_numbers = true;
-    rows->table.expected.may_be_one_column = describes_file ? options->earlier_inputs == 0 : true;
-    return KPCA_OK;
+    rows->table.expected.may_be_one_column = !describes_file || options->earlier_inputs == 0;
+    return status == KPCA_ERR_MEMORY ? kpca_out_of_memory(err) : KPCA_OK;
 }
 
 kpca_status kpca_live_rows_open(kpca_live_rows *rows, const kpca_live_options *options,
@@ -31,7 +31,7 @@ kpca_status kpca_live_rows_open(kpca_live_rows *rows, const kpca_live_options *o
 {
     kpca_status status = expect_stream(rows, options, err);
     if (status == KPCA_OK) {
-        status = kpca_sheet_open(&rows->table, options->path, &options->dialect, err);
+        status = kpca_sheet_open(&rows->table, options->table.path, &options->table.dialect, err);
     }
     if (status == KPCA_OK) {
         status = kpca_choose_live_columns(rows, options, notes, err);
@@ -57,18 +57,17 @@ void kpca_live_rows_close(kpca_live_rows *rows)
 /* Returns false, with a message, if the cell is neither a number nor missing. */
 static bool read_cell(kpca_live_rows *rows, size_t column, double *value, kpca_error *err)
 {
-    kpca_reader *reader = rows->table.reader;
+    const kpca_reader *reader = rows->table.reader;
     const char *text = reader->fields[column];
     kpca_notation *notation = &rows->table.columns[column].notation;
     const char mark = notation->decimal;
-    kpca_field field;
-    kpca_read_field(&field, text, notation);
+    kpca_field field = kpca_sheet_read_field(&rows->table, column);
     if (rows->table.width == 1 && !mark && notation->decimal == ',') { /* 5,6 may be two values. */
         notation->decimal = mark;
         field.ambiguous = true;
     }
     const bool is_word = field.kind == KPCA_FIELD_WORD;
-    if (field.kind == KPCA_FIELD_MISSING || kpca_is_missing_code(&reader->missing, text, &field) ||
+    if (field.kind == KPCA_FIELD_MISSING ||
         (is_word && kpca_is_placeholder(text) && !kpca_is_infinity(text))) {
         *value = NAN;
         return true;
@@ -83,8 +82,6 @@ static bool read_cell(kpca_live_rows *rows, size_t column, double *value, kpca_e
                               : "is not a number");
         return false;
     }
-    reader->sums[column].sum += field.value;
-    reader->sums[column].count++;
     *value = field.value;
     return true;
 }
@@ -111,14 +108,10 @@ static size_t find_level(kpca_coding *coding, kpca_coded_column *coded, const ch
 /* An empty cell is of no level, which a column of remarks needs. */
 static void read_category(kpca_live_rows *rows, size_t input, double *indicators)
 {
-    const kpca_reader *reader = rows->table.reader;
     kpca_coded_column *coded = &rows->coding.inputs[input];
     const size_t column = rows->inputs.items[input];
-    const char *text = reader->fields[column];
-    kpca_field field;
-    kpca_read_field(&field, text, &rows->table.columns[column].notation);
-    const bool missing =
-        field.kind == KPCA_FIELD_MISSING || kpca_is_missing_code(&reader->missing, text, &field);
+    const char *text = rows->table.reader->fields[column];
+    const bool missing = kpca_sheet_read_field(&rows->table, column).kind == KPCA_FIELD_MISSING;
     const size_t level = missing ? KPCA_NOT_FOUND : find_level(&rows->coding, coded, text);
     for (size_t k = 0; k < coded->level_count; k++) {
         indicators[k] = k == level;

@@ -12,10 +12,9 @@ enum {
 };
 
 typedef struct {
-    const char *path;
-    kpca_dialect dialect;
-    const char *target, *columns, *ignore, *keep; /* The options' texts, or NULL. */
-    bool series;                                  /* --series */
+    kpca_dataset_options table; /* Its path, dialect, target, columns and ignore. */
+    const char *keep;           /* --keep, or NULL */
+    bool series;                /* --series */
 
     /* Of a stream that is resumed: how many inputs it has, and kpca_live_rows_describe's text. */
     size_t earlier_inputs;

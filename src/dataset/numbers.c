@@ -28,8 +28,7 @@ static bool suits(const kpca_field *field, const kpca_coded_column *coded, const
 /* Why a text that could be of the expected kind is not; NULL for any other text. */
 static const char *conflict(const char *text, kpca_field_kind expected, kpca_notation notation)
 {
-    kpca_field field;
-    kpca_read_field(&field, text, &notation);
+    const kpca_field field = kpca_read_field(text, &notation);
     const bool date = expected == KPCA_FIELD_DATE;
     if (field.kind == expected && field.ambiguous) {
         return date
@@ -58,7 +57,7 @@ static kpca_status refuse(const kpca_sheet *table, size_t position, size_t row,
                           const kpca_coded_column *coded, const char *remedy, kpca_error *err)
 {
     const kpca_sheet_column *column = &table->columns[position];
-    const char *text = kpca_dictionary_at(&column->texts, kpca_text_of_cell(column->cells[row]));
+    const char *text = column->texts.entries[kpca_text_of_cell(column->cells[row])].text;
     const char *reason = conflict(text, expected_kind(coded), column->notation);
     char stray[2 * sizeof(kpca_phrase) + 256];
     (void)snprintf(stray, sizeof stray,
@@ -81,20 +80,20 @@ kpca_status kpca_read_numbers(kpca_sheet *table, size_t position, const kpca_cod
     kpca_sheet_column *column = &table->columns[position];
     const kpca_field bare = {.kind = column->bare_dates ? KPCA_FIELD_DATE : KPCA_FIELD_NUMBER,
                              .time_of_day = column->bare_dates && column->times_of_day};
-    const kpca_status status =
-        suits(&bare, coded, table) ? KPCA_OK : kpca_sheet_spell(table, position, err);
+    if (!suits(&bare, coded, table)) {
+        kpca_sheet_spell(table, position);
+    }
     bool all_suit = true;
     for (size_t k = 0; k < column->texts.count; k++) {
         kpca_notation notation = column->notation;
-        kpca_field field;
-        kpca_read_field(&field, kpca_dictionary_at(&column->texts, k), &notation);
+        const kpca_field field = kpca_read_field(column->texts.entries[k].text, &notation);
         column->texts.entries[k].value = suits(&field, coded, table) ? field.value : INFINITY;
         all_suit = all_suit && isfinite(column->texts.entries[k].value);
     }
-    for (size_t i = 0; status == KPCA_OK && !all_suit && i < table->rows; i++) {
+    for (size_t i = 0; !all_suit && !table->batch.failed && i < table->rows; i++) {
         if (isinf(kpca_value_at(column, i))) {
             return refuse(table, position, i, coded, remedy, err);
         }
     }
-    return status;
+    return kpca_arena_status(&table->batch, err);
 }

@@ -6,32 +6,31 @@ enum {
     BATCH_BYTES = 64 << 20
 };
 
-bool kpca_expect_rows_like(kpca_expectation *expected, const kpca_coding *coding)
+void kpca_expect_rows_like(kpca_sheet *table, const kpca_coding *coding)
 {
     /* Without a header, only LIBSVM has names that are numbers. */
     const bool libsvm =
         !coding->has_header && kpca_is_digit(coding->inputs[coding->input_count - 1].name[0]);
     const size_t indices = coding->file_columns - (libsvm ? 1 : coding->target_count);
+    kpca_expectation *expected = &table->expected;
     *expected = (kpca_expectation){.may_be_one_column = coding->input_count == 1,
                                    .width = coding->file_columns,
                                    .dialect = coding->dialect,
                                    .libsvm_width = 1 + kpca_min(indices, KPCA_MAX_COLUMNS),
                                    .libsvm = libsvm,
                                    .zero_based = coding->zero_based};
-    bool added = true;
-    for (size_t i = 0; added && i < coding->input_count + coding->target_count; i++) {
+    for (size_t i = 0; i < coding->input_count + coding->target_count; i++) {
         const kpca_coded_column *column = &coding->inputs[i];
-        if (i < coding->input_count) {
-            expected->has_numbers |= column->kind != KPCA_INPUT_CATEGORY;
-            added = !coding->has_header || kpca_names_add(&expected->names, column->name);
+        expected->has_numbers |= i < coding->input_count && column->kind != KPCA_INPUT_CATEGORY;
+        if (i < coding->input_count && coding->has_header) {
+            kpca_names_add(&expected->names, column->name, &table->arena);
         }
-        for (size_t k = 0; added && k < column->level_count; k++) {
-            char key[KPCA_KEY_SIZE];
-            added = kpca_dictionary_add(&expected->levels, kpca_lowered(column->levels[k], key)) !=
-                    KPCA_NOT_FOUND;
+        for (size_t k = 0; k < column->level_count; k++) {
+            char buffer[KPCA_KEY_SIZE];
+            const char *key = kpca_lowered(column->levels[k], buffer);
+            (void)kpca_dictionary_add(&expected->levels, key, &table->arena);
         }
     }
-    return added;
 }
 
 static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialect *dialect,
@@ -39,10 +38,9 @@ static kpca_status start(kpca_row_stream *s, const char *path, const kpca_dialec
 {
     s->notes = notes;
     size_t *sources = NULL;
-    const bool expecting = kpca_expect_rows_like(&s->table.expected, coding);
+    kpca_expect_rows_like(&s->table, coding);
     s->table.expected.live = live;
-    kpca_status status =
-        expecting ? kpca_sheet_open(&s->table, path, dialect, err) : kpca_out_of_memory(err);
+    kpca_status status = kpca_sheet_open(&s->table, path, dialect, err);
     if (status == KPCA_OK) {
         status = kpca_match_columns(&sources, coding, &s->table, notes, err);
     }
@@ -88,16 +86,15 @@ static kpca_status read_batch(kpca_row_stream *s, kpca_error *err)
     const uint64_t most_bytes = reader->input.source.bytes + BATCH_BYTES;
     kpca_status status = KPCA_OK;
     kpca_sheet_clear(table);
-    s->kept_text.length = 0;
+    const char **kept = s->kept + s->keep.count;
     while (status == KPCA_OK && table->rows < s->full_batch.count &&
            (table->rows == 0 || reader->input.source.bytes < most_bytes) &&
            (status = kpca_reader_next(reader, table->rows == 0, err)) == KPCA_OK &&
            reader->fields) {
         for (size_t k = 0; k < s->keep.count; k++) {
-            const char *cell = reader->fields[s->keep.items[k]];
-            kpca_text_append(&s->kept_text, cell, strlen(cell) + 1);
+            *kept++ = kpca_arena_string(&table->batch, reader->fields[s->keep.items[k]]);
         }
-        status = s->kept_text.failed ? kpca_out_of_memory(err) : kpca_sheet_add_row(table, err);
+        status = kpca_sheet_add_row(table, err);
     }
     return status;
 }
@@ -108,11 +105,6 @@ kpca_status kpca_row_stream_next(kpca_row_stream *s, kpca_error *err)
     kpca_status status = read_batch(s, err);
     const kpca_list rows = {s->full_batch.items, s->table.rows};
     status = status == KPCA_OK ? kpca_encode(&s->encoder, &rows, false, &s->rows, err) : status;
-    const char *cell = s->kept_text.data;
-    for (size_t k = 0; status == KPCA_OK && k < rows.count * s->keep.count; k++) {
-        s->kept[s->keep.count + k] = cell;
-        cell += strlen(cell) + 1;
-    }
     if (status == KPCA_OK && s->table.reader->ended) {
         kpca_reader_add_notes(s->table.reader, s->notes);
         kpca_encoder_add_notes(&s->encoder, s->notes);
@@ -122,10 +114,8 @@ kpca_status kpca_row_stream_next(kpca_row_stream *s, kpca_error *err)
 
 void kpca_row_stream_close(kpca_row_stream *s)
 {
-    kpca_encoder_free(&s->encoder);
     kpca_sheet_free(&s->table);
     kpca_arena_free(&s->rows.arena);
-    kpca_text_free(&s->kept_text);
 }
 
 static kpca_status read_test_rows(kpca_row_stream *s, bool impute, kpca_rows *rows, kpca_error *err)

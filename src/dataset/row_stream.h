@@ -13,7 +13,6 @@ typedef struct {
     /* The kept columns as they were written, keep.count to a row: the names, then the batch. */
     const char **kept;
     kpca_list keep;
-    kpca_text kept_text; /* The batch's kept cells, each with its NUL. */
 
     kpca_sheet table;
     kpca_encoder encoder;
@@ -31,7 +30,7 @@ kpca_status kpca_row_stream_open(kpca_row_stream *stream, const char *path,
 kpca_status kpca_row_stream_next(kpca_row_stream *stream, kpca_error *err);
 void kpca_row_stream_close(kpca_row_stream *stream);
 
-/* What a coding tells the reader about later files. False if memory runs out. */
-bool kpca_expect_rows_like(kpca_expectation *expected, const kpca_coding *coding);
+/* Tells a table that is about to be opened what a coding says about later files. */
+void kpca_expect_rows_like(kpca_sheet *table, const kpca_coding *coding);
 
 #endif

@@ -10,8 +10,7 @@
 
 static kpca_field field_of(const char *text, kpca_notation notation)
 {
-    kpca_field field;
-    kpca_read_field(&field, text, &notation);
+    const kpca_field field = kpca_read_field(text, &notation);
     return field;
 }
 

@@ -74,8 +74,8 @@ static kpca_status read_attribute(kpca_reader *reader, words *w, kpca_error *err
         return refuse(reader, "there are more attributes than the limit of 100000 columns", err);
     }
     column.omitted = kpca_arena_string(&layout->arena, nominal ? take_word(w, ",}") : NULL);
-    return kpca_layout_add(layout, name, column) ? kpca_arena_status(&layout->arena, err)
-                                                 : kpca_out_of_memory(err);
+    kpca_layout_add(layout, name, column);
+    return KPCA_OK;
 }
 
 /* Without @outputs, the targets are what @inputs leaves over. */

@@ -9,8 +9,8 @@ kpca_status kpca_read_declaration(kpca_reader *reader, kpca_error *err);
 
 /* The same for each format. */
 kpca_status kpca_read_arff(kpca_reader *reader, kpca_error *err);
-kpca_status kpca_read_gslib(kpca_reader *reader, kpca_error *err);
-kpca_status kpca_read_orange(kpca_reader *reader, kpca_error *err);
+void kpca_read_gslib(kpca_reader *reader);
+void kpca_read_orange(kpca_reader *reader);
 kpca_status kpca_read_libsvm(kpca_reader *reader, kpca_error *err);
 
 /* These fill the reader's spare row from its record. *count is how many fields that had: the

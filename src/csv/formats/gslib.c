@@ -42,7 +42,7 @@ static size_t count_variables(kpca_record *record, kpca_cursor *cursor, kpca_syn
     return valid ? count : 0;
 }
 
-kpca_status kpca_read_gslib(kpca_reader *reader, kpca_error *err)
+void kpca_read_gslib(kpca_reader *reader)
 {
     kpca_layout *layout = &reader->layout;
     kpca_record *record = &reader->input.record;
@@ -54,9 +54,6 @@ kpca_status kpca_read_gslib(kpca_reader *reader, kpca_error *err)
                                 .header_line = cursor.line + count - 1};
     }
     for (size_t j = 0; j < count; j++) {
-        if (!kpca_layout_add(layout, take_line(record, &cursor), (kpca_column_layout){0})) {
-            return kpca_out_of_memory(err);
-        }
+        kpca_layout_add(layout, take_line(record, &cursor), (kpca_column_layout){0});
     }
-    return KPCA_OK;
 }

@@ -90,14 +90,13 @@ kpca_status kpca_read_libsvm(kpca_reader *reader, kpca_error *err)
         expected->width ? expected->libsvm_width : 1 + zero_based + c.largest_index;
     kpca_layout *layout = &reader->layout;
     *layout = (kpca_layout){KPCA_FORMAT_LIBSVM, spaces, .zero_based = zero_based};
-    bool added =
-        kpca_layout_add(layout, "label", (kpca_column_layout){.role = KPCA_DECLARED_TARGET});
-    for (size_t j = 1; status == KPCA_OK && added && j < width; j++) {
+    kpca_layout_add(layout, "label", (kpca_column_layout){.role = KPCA_DECLARED_TARGET});
+    for (size_t j = 1; status == KPCA_OK && j < width; j++) {
         char name[KPCA_NUMBER_SIZE];
         (void)snprintf(name, sizeof name, "%zu", j - zero_based);
-        added = kpca_layout_add(layout, name, (kpca_column_layout){.kind = KPCA_FIELD_NUMBER});
+        kpca_layout_add(layout, name, (kpca_column_layout){.kind = KPCA_FIELD_NUMBER});
     }
-    return added ? status : kpca_out_of_memory(err);
+    return status;
 }
 
 kpca_status kpca_read_libsvm_row(kpca_reader *reader, size_t *count, kpca_error *err)

@@ -92,7 +92,7 @@ static kpca_column_layout column_of_flags(const char *flags, size_t length)
     return column;
 }
 
-kpca_status kpca_read_orange(kpca_reader *reader, kpca_error *err)
+void kpca_read_orange(kpca_reader *reader)
 {
     kpca_layout *layout = &reader->layout;
     kpca_record *record = &reader->input.record;
@@ -101,12 +101,12 @@ kpca_status kpca_read_orange(kpca_reader *reader, kpca_error *err)
     const kpca_syntax syntax = {.delimiter = tabs ? '\t' : ',', .hash_is_data = true};
     if (reader->dialect.header == KPCA_HEADER_NO ||
         kpca_split(record, &below, syntax) != KPCA_RECORD_FIELDS || record->count < 2) {
-        return KPCA_OK;
+        return;
     }
     const size_t width = kpca_used_fields(record);
     const bool one_line = has_flagged_names(record);
     if (!one_line && !read_two_lines(layout, record, below, syntax, width)) {
-        return KPCA_OK;
+        return;
     }
     below = reader->input.cursor;
     (void)kpca_split(record, &below, syntax);
@@ -115,12 +115,10 @@ kpca_status kpca_read_orange(kpca_reader *reader, kpca_error *err)
     for (size_t j = 0; j < width; j++) {
         const char *name = record->fields[j];
         const size_t flags = one_line ? kpca_name_flags(name) : 0;
-        if (!kpca_layout_add(layout, name + flags, column_of_flags(name, flags))) {
-            return kpca_out_of_memory(err);
-        }
+        kpca_layout_add(layout, name + flags, column_of_flags(name, flags));
     }
     if (!one_line) {
         (void)read_two_lines(layout, record, below, syntax, width);
     }
-    return kpca_add_missing_codes(&reader->missing, "~,.") ? KPCA_OK : kpca_out_of_memory(err);
+    kpca_add_missing_codes(&reader->missing, "~,.", &reader->arena);
 }

@@ -22,10 +22,9 @@ typedef struct {
 static void survey_texts(survey *s, kpca_sheet_column *column, char unit[KPCA_UNIT_SIZE])
 {
     for (size_t k = 0; k < column->texts.count; k++) {
-        const char *text = kpca_dictionary_at(&column->texts, k);
+        const char *text = column->texts.entries[k].text;
         kpca_notation notation = column->notation;
-        kpca_field field;
-        kpca_read_field(&field, text, &notation);
+        kpca_field field = kpca_read_field(text, &notation);
         if (field.kind == KPCA_FIELD_WORD) { /* 1,5 among points is a fault, not a category. */
             field.kind = kpca_kind_of_text(text, NULL);
         }

@@ -4,9 +4,9 @@
 
 #include "csv/sheet.h"
 
-/* Judges by the text ahead of the reader's cursor, which stays where it is. The layout has no
- * columns if there is no row. Free it also after a failure. */
-kpca_status kpca_guess_layout(kpca_layout *layout, kpca_reader *reader, kpca_error *err);
+/* Fills the reader's layout from the text ahead of its cursor, which stays where it is. The layout
+ * has no columns if there is no row. Check its arena afterwards. */
+kpca_status kpca_guess_layout(kpca_reader *reader, kpca_error *err);
 
 /* Whether the reader's record, of fields or a comment, is a row. If not, a note will list it. */
 kpca_status kpca_guess_row(kpca_reader *reader, kpca_record_kind kind, bool *is_row,

@@ -15,24 +15,20 @@ static bool may_be_grouped(const kpca_preview *p, size_t row)
 
 /* R writes row names, which are distinct and quoted, or words, or rising numbers. New rows are
  * often few and sorted, so there the numbers must count: 1, 2, 3. */
-static kpca_status check_row_names(const kpca_preview *p, size_t header, bool *found,
-                                   kpca_error *err)
+static bool has_row_names(const kpca_preview *p, size_t header)
 {
     kpca_dictionary seen = {0};
     size_t count = 0, grouped = 0;
     double last = -1;
     const bool new_rows = p->expected->width > 0;
     const bool quoted = *p->rows[header].start.at == '"';
-    *found = p->layout->width > 2 || new_rows; /* Else it is a title of one word. */
-    for (size_t i = header + 1; *found && i < p->count; i++) {
+    bool found = p->layout->width > 2 || new_rows; /* Else it is a title of one word. */
+    for (size_t i = header + 1; found && i < p->count; i++) {
         if (p->rows[i].width != p->width) {
             continue;
         }
         const char *name = kpca_preview_record(p, i)->fields[0];
-        if (kpca_dictionary_add(&seen, name) == KPCA_NOT_FOUND) {
-            kpca_dictionary_free(&seen);
-            return kpca_out_of_memory(err);
-        }
+        (void)kpca_dictionary_add(&seen, name, &p->layout->arena);
         const double before = last;
         const bool integer = kpca_read_integer(name, &last);
         const bool rises =
@@ -42,11 +38,9 @@ static kpca_status check_row_names(const kpca_preview *p, size_t header, bool *f
             integer ? rises || (quoted && *p->rows[i].start.at == '"')
                     : kpca_preview_kind(p, name) == KPCA_FIELD_WORD ||
                           (quoted && kpca_preview_kind(p, name) != KPCA_FIELD_NUMBER);
-        *found = seen.count == ++count && plausible;
+        found = seen.count == ++count && plausible;
     }
-    *found = *found && (grouped == 0 || grouped < count);
-    kpca_dictionary_free(&seen);
-    return KPCA_OK;
+    return found && (grouped == 0 || grouped < count);
 }
 
 /* In a table of words alone, names are not known levels, and do not come again in their columns. */
@@ -133,17 +127,16 @@ static void consider(const kpca_preview *p, search *s, size_t row)
 }
 
 /* Of the line that was just read. */
-static kpca_status adopt_names(kpca_preview *p, const kpca_header_line *line, kpca_error *err)
+static void adopt_names(kpca_preview *p, const kpca_header_line *line)
 {
     kpca_layout *layout = p->layout;
     layout->header_line = p->record->line;
     layout->numeric_header = line->words == 0 && line->numbers > 0 && !line->expected &&
                              p->reader->dialect.header == KPCA_HEADER_GUESS;
-    bool added = !layout->row_names || kpca_names_add(&layout->names, "");
-    for (size_t j = 0; added && j + layout->row_names < layout->width; j++) {
-        added = kpca_names_add(&layout->names, p->record->fields[j]);
+    for (size_t j = 0; j < layout->width; j++) {
+        const char *name = j < layout->row_names ? "" : p->record->fields[j - layout->row_names];
+        kpca_names_add(&layout->names, name, &layout->arena);
     }
-    return added ? KPCA_OK : kpca_out_of_memory(err);
 }
 
 static void pass_over(kpca_preview *p, size_t row)
@@ -168,10 +161,10 @@ static bool continues_header(const kpca_preview *p, size_t row, const kpca_heade
            (!line.failed_row && (line.words >= 2 || (line.words == 1 && line.units)));
 }
 
-static kpca_status start_below_header(kpca_preview *p, size_t header, kpca_error *err)
+static void start_below_header(kpca_preview *p, size_t header)
 {
     const kpca_header_line line = kpca_read_header_line(p, p->rows[header].start, false);
-    const kpca_status status = adopt_names(p, &line, err);
+    adopt_names(p, &line);
     for (size_t i = 0; i <= header || (i < p->count && continues_header(p, i, &line)); i++) {
         if (i > header && p->rows[i].comment.at) {
             kpca_listing_add(&p->layout->skipped, "%zu", p->rows[i].comment.line);
@@ -179,7 +172,6 @@ static kpca_status start_below_header(kpca_preview *p, size_t header, kpca_error
         p->layout->doubtful_skip = i > header;
         pass_over(p, i);
     }
-    return status;
 }
 
 /* A spreadsheet pads a title with delimiters to the table's width. */
@@ -229,7 +221,8 @@ static kpca_status start_without_header(kpca_preview *p, kpca_error *err)
         const kpca_header_line line = kpca_read_header_line(p, comment, false);
         if (line.fits &&
             (p->expected->width > 0 ? line.expected : line.numbers == 0 && line.words > 0)) {
-            return adopt_names(p, &line, err);
+            adopt_names(p, &line);
+            return KPCA_OK;
         }
     }
     p->layout->counting_line = kpca_counts_columns(p, first) ? p->rows[first].start.line : 0;
@@ -252,11 +245,11 @@ kpca_status kpca_guess_header(kpca_preview *p, kpca_error *err)
         return start_without_header(p, err);
     }
     const kpca_header_line line = kpca_read_header_line(p, p->rows[s.best].start, false);
-    const kpca_status status =
-        line.fits ? KPCA_OK : check_row_names(p, s.best, &p->layout->row_names, err);
-    if (status == KPCA_OK && !line.fits && !p->layout->row_names) {
+    p->layout->row_names = !line.fits && has_row_names(p, s.best);
+    if (!line.fits && !p->layout->row_names) {
         return line.expected ? refuse_header(p, &p->rows[s.best], err)
                              : start_without_header(p, err);
     }
-    return status == KPCA_OK ? start_below_header(p, s.best, err) : status;
+    start_below_header(p, s.best);
+    return KPCA_OK;
 }

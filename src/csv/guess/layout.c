@@ -1,7 +1,5 @@
 #include "csv/guess/preview.h"
 
-#include "base/matrix.h"
-#include "base/memory.h"
 #include "csv/unicode.h"
 
 #include <string.h>
@@ -34,13 +32,13 @@ static bool hash_is_data(kpca_cursor cursor)
 
 /* What each column mostly holds in the later half of the rows, which is clear of titles, names and
  * units. Columns at the end that are empty in every line are only trailing delimiters. */
-static kpca_status guess_columns(kpca_preview *p, kpca_error *err)
+static void guess_columns(kpca_preview *p)
 {
     kpca_layout *layout = p->layout;
     unsigned(*votes)[KPCA_FIELD_KINDS] = kpca_arena_alloc(&layout->arena, p->width, sizeof *votes);
-    layout->columns = kpca_alloc(p->width, sizeof *layout->columns);
-    if (!votes || !layout->columns) {
-        return kpca_out_of_memory(err);
+    layout->columns = kpca_arena_alloc(&layout->arena, p->width, sizeof *layout->columns);
+    if (layout->arena.failed) {
+        return;
     }
     size_t full_rows = 0;
     for (size_t i = 0; i < p->count; i++) {
@@ -62,20 +60,17 @@ static kpca_status guess_columns(kpca_preview *p, kpca_error *err)
             }
         }
     }
-    return KPCA_OK;
 }
 
-static kpca_status name_by_position(kpca_preview *p, kpca_error *err)
+static void name_by_position(kpca_preview *p)
 {
     kpca_layout *layout = p->layout;
     if (p->width <= p->expected->width) {
         layout->width = p->width; /* The empty fields at the end are missing values. */
     }
-    bool added = true;
-    for (size_t j = 0; added && j < layout->width; j++) {
-        added = kpca_names_add(&layout->names, "");
+    for (size_t j = 0; j < layout->width; j++) {
+        kpca_names_add(&layout->names, "", &layout->arena);
     }
-    return added ? KPCA_OK : kpca_out_of_memory(err);
 }
 
 /* Whether the last line so far is past the header, and could be a row. */
@@ -86,36 +81,30 @@ static bool has_row(const kpca_preview *p)
            (last->words < last->width || !p->expected->has_numbers);
 }
 
-static kpca_status guess_from_head(kpca_preview *p, kpca_cursor head, kpca_error *err)
+kpca_status kpca_guess_layout(kpca_reader *reader, kpca_error *err)
 {
-    kpca_layout *layout = p->layout;
-    const char declared = take_declared_delimiter(&head), given = p->reader->dialect.delimiter;
+    kpca_layout *layout = &reader->layout;
+    kpca_preview p = {layout, reader, reader->expected, .record = &reader->input.record};
+    p.found_names = kpca_arena_alloc(&layout->arena, p.expected->width, sizeof *p.found_names);
+    kpca_cursor head = reader->input.cursor;
+    const char declared = take_declared_delimiter(&head), given = reader->dialect.delimiter;
     layout->first_line = head.line;
     layout->syntax = (kpca_syntax){.delimiter = (char)(given ? given : declared),
-                                   .single_lines = p->expected->single_lines,
+                                   .single_lines = p.expected->single_lines,
                                    .hash_is_data = hash_is_data(head)};
-    kpca_guess_delimiter(p, head);
-    kpca_status status = p->count > 0 ? guess_columns(p, err) : KPCA_OK;
-    if (status != KPCA_OK || p->count == 0) {
-        layout->provisional = !p->faulty;
-        return status;
+    kpca_guess_delimiter(&p, head);
+    guess_columns(&p);
+    if (layout->width == 0) {
+        layout->provisional = !p.faulty;
+        return KPCA_OK;
     }
-    status = kpca_guess_header(p, err);
-    layout->provisional = !has_row(p);
-    if (status == KPCA_OK && layout->header_line == 0) {
-        status = name_by_position(p, err);
+    const kpca_status status = kpca_guess_header(&p, err);
+    layout->provisional = !has_row(&p);
+    if (layout->header_line == 0) {
+        name_by_position(&p);
     }
     while (head.line < layout->first_line && kpca_skip_line(&head)) {
     }
-    return status == KPCA_OK ? kpca_guess_notations(p, head, err) : status;
-}
-
-kpca_status kpca_guess_layout(kpca_layout *layout, kpca_reader *reader, kpca_error *err)
-{
-    kpca_preview p = {.layout = layout,
-                      .reader = reader,
-                      .expected = reader->expected,
-                      .record = &reader->input.record};
-    p.found_names = kpca_arena_alloc(&layout->arena, p.expected->width, sizeof *p.found_names);
-    return p.found_names ? guess_from_head(&p, reader->input.cursor, err) : kpca_out_of_memory(err);
+    kpca_guess_notations(&p, head);
+    return status;
 }

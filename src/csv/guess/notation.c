@@ -26,8 +26,7 @@ static void cast_votes(votes *columns, const kpca_layout *layout, const kpca_rec
     for (size_t j = 0; j < layout->width; j++) {
         if (layout->columns[j].kind != KPCA_FIELD_WORD) {
             kpca_notation notation = {0};
-            kpca_field field;
-            kpca_read_field(&field, record->fields[j], &notation);
+            (void)kpca_read_field(record->fields[j], &notation);
             columns[j].cells++;
             columns[j].dotted += strchr(record->fields[j], '.') != NULL;
             cast_vote(&columns[j], notation);
@@ -81,13 +80,13 @@ static kpca_notation common_notation(const kpca_preview *p, bool dotted)
     return common;
 }
 
-kpca_status kpca_guess_notations(kpca_preview *p, kpca_cursor rows, kpca_error *err)
+void kpca_guess_notations(kpca_preview *p, kpca_cursor rows)
 {
     kpca_layout *layout = p->layout;
     kpca_record *record = p->record;
     votes *columns = kpca_arena_alloc(&layout->arena, layout->width, sizeof *columns);
     if (!columns) {
-        return kpca_out_of_memory(err);
+        return;
     }
     for (size_t i = 0;
          i < VOTING_ROWS && kpca_split(record, &rows, layout->syntax) < KPCA_RECORD_END; i++) {
@@ -110,5 +109,4 @@ kpca_status kpca_guess_notations(kpca_preview *p, kpca_cursor rows, kpca_error *
         own->dates = own->dates ? own->dates : common.dates;
         own->point_by_default = common.point_by_default;
     }
-    return KPCA_OK;
 }

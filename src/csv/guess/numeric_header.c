@@ -42,8 +42,7 @@ static sequence sequence_of(const kpca_preview *p, size_t row)
         const bool numeric = j < p->layout->width && j < record->count &&
                              p->layout->columns[j].kind == KPCA_FIELD_NUMBER;
         const char *text = numeric ? record->fields[j] : "";
-        kpca_field field;
-        kpca_read_field(&field, text, &(kpca_notation){.point_by_default = true});
+        kpca_field field = kpca_read_field(text, &(kpca_notation){.point_by_default = true});
         const bool present = field.kind == KPCA_FIELD_NUMBER || field.kind == KPCA_FIELD_DATE;
         const bool whole = present && kpca_read_integer(text, &field.value);
         if (present) {

@@ -55,7 +55,7 @@ void kpca_guess_delimiter(kpca_preview *p, kpca_cursor head);
 kpca_status kpca_guess_header(kpca_preview *p, kpca_error *err);
 
 /* Sets each column's notation from the rows that start at `rows`. */
-kpca_status kpca_guess_notations(kpca_preview *p, kpca_cursor rows, kpca_error *err);
+void kpca_guess_notations(kpca_preview *p, kpca_cursor rows);
 
 /* What speaks for and against a line as the header. */
 typedef struct {

@@ -106,8 +106,7 @@ static bool adds_up(const kpca_reader *reader, summary_label label)
         const char *text = reader->input.record.fields[j];
         const kpca_running_sum running = reader->sums[j];
         kpca_notation notation = reader->layout.columns[j].notation;
-        kpca_field field;
-        kpca_read_field(&field, text, &notation);
+        const kpca_field field = kpca_read_field(text, &notation);
         if (running.count > 0 &&
             (field.kind == KPCA_FIELD_NUMBER || field.kind == KPCA_FIELD_QUANTITY)) {
             const double due = running.sum / (label == MEAN ? (double)running.count : 1);
