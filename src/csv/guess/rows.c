@@ -224,17 +224,15 @@ kpca_status kpca_guess_row(kpca_reader *reader, kpca_record_kind kind, bool *is_
     }
     const bool blank = kpca_used_fields(record) == 0;
     bool title = !blank && is_title(reader, record);
-    if (title && reader->expected->single_lines) { /* In a stream it is a bad row, or a footnote. */
-        const kpca_status status = check_rest(reader, &title, err);
-        if (status != KPCA_OK) {
-            return status;
-        }
-        title = title && reader->input.cursor.final;
+    kpca_status status = KPCA_OK;
+    if (title && reader->expected->single_lines) {
+        title = false; /* In a stream it is a bad row, unless it is a footnote that ends a file. */
+        status = reader->input.source.size > 0 ? check_rest(reader, &title, err) : KPCA_OK;
     }
     *is_row = blank || (!title && !repeats_header(reader, record));
     if (!*is_row) {
         kpca_listing_add(&reader->layout.skipped, "%zu", record->line);
         reader->layout.doubtful_skip |= title && kpca_record_fits(record, reader->layout.width);
     }
-    return *is_row && !blank ? check_totals(reader, is_row, err) : KPCA_OK;
+    return status == KPCA_OK && *is_row && !blank ? check_totals(reader, is_row, err) : status;
 }
