@@ -1,6 +1,6 @@
 #include "cli/data_screen.h"
-#include "cli/fit_command.h"
 #include "cli/signals.h"
+#include "cli/suggested_fit.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -75,7 +75,7 @@ static void print_notes_of(const kpca_notes *notes, kpca_severity severity)
     }
 }
 
-/* Warnings come last, so that they are seen first. */
+/* Warnings come last, where they stay on the screen. */
 void kpca_print_notes(const kpca_notes *notes, bool warnings_only)
 {
     if (!warnings_only) {

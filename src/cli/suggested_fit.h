@@ -1,6 +1,6 @@
 /* The `fit` command that saves the model that `analyze` reports. */
-#ifndef KPCA_CLI_FIT_COMMAND_H
-#define KPCA_CLI_FIT_COMMAND_H
+#ifndef KPCA_CLI_SUGGESTED_FIT_H
+#define KPCA_CLI_SUGGESTED_FIT_H
 
 #include "cli/job.h"
 

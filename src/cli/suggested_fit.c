@@ -1,4 +1,4 @@
-#include "cli/fit_command.h"
+#include "cli/suggested_fit.h"
 
 #include "cli/shell_words.h"
 #include "kernel/kernel.h"
