@@ -46,12 +46,21 @@ size_t kpca_dictionary_add(kpca_dictionary *dictionary, const char *string, kpca
         return KPCA_NOT_FOUND;
     }
     uint32_t *slot = slot_of(dictionary, string);
-    const char *copy = *slot == 0 ? kpca_arena_string(arena, string) : NULL;
-    if (copy) {
-        dictionary->entries[dictionary->count].text = copy;
+    if (*slot == 0) {
+        const size_t size = strlen(string) + 1;
+        if (size > dictionary->room) {
+            dictionary->room = size + 4 * dictionary->slot_count;
+            dictionary->spare = kpca_arena_alloc(arena, dictionary->room, 1);
+        }
+        if (!dictionary->spare) {
+            return KPCA_NOT_FOUND;
+        }
+        dictionary->entries[dictionary->count].text = memcpy(dictionary->spare, string, size);
+        dictionary->spare += size;
+        dictionary->room -= size;
         *slot = (uint32_t)++dictionary->count;
     }
-    return *slot > 0 ? *slot - 1 : KPCA_NOT_FOUND;
+    return *slot - 1;
 }
 
 size_t kpca_dictionary_find(const kpca_dictionary *dictionary, const char *string)

@@ -19,6 +19,8 @@ typedef struct {
     kpca_entry *entries;
     uint32_t *slots; /* An open-addressed table of numbers plus 1. */
     size_t count, slot_count;
+    char *spare; /* Strings are packed into blocks. The last has `room` bytes left here. */
+    size_t room;
 } kpca_dictionary;
 
 /* The string's number, new or not; KPCA_NOT_FOUND if memory runs out. */

@@ -1,11 +1,25 @@
 /* Whether the target holds numbers or classes. Only the training rows have a say. */
 #include "dataset/selection.h"
 
-#include "base/statistics.h"
-
 enum {
     FEW_VALUES = 12
 };
+
+/* Stops counting past FEW_VALUES. */
+static size_t count_values(const kpca_selection *s, size_t position)
+{
+    double values[FEW_VALUES + 1];
+    size_t count = 0;
+    for (size_t k = 0; k < s->train.count && count <= FEW_VALUES; k++) {
+        size_t known = 0;
+        values[count] = kpca_value_at(&s->table->columns[position], s->train.items[k]);
+        while (known < count && values[known] != values[count]) {
+            known++;
+        }
+        count += known == count;
+    }
+    return count;
+}
 
 static kpca_status refuse(const kpca_selection *s, size_t position, const char *fault,
                           kpca_error *err)
@@ -84,12 +98,7 @@ static kpca_status check_target(kpca_selection *s, size_t position, kpca_error *
                                "--task classify needs one target; choose it with --target")
                    : KPCA_OK;
     }
-    double *y = kpca_arena_doubles(&s->table->arena, s->train.count);
-    if (!y) {
-        return kpca_out_of_memory(err);
-    }
-    kpca_copy_values(y, &s->table->columns[position], &s->train);
-    const size_t values = kpca_count_values(y, s->train.count, FEW_VALUES + 1);
+    const size_t values = count_values(s, position);
     const kpca_layout *layout = s->table->layout;
     if (words || task == KPCA_TASK_CLASSIFY || values == 2 ||
         (layout->format && layout->columns[position].kind == KPCA_FIELD_WORD)) {
