@@ -59,8 +59,11 @@ static kpca_status run_search(void *shared, const kpca_task *task)
     for (size_t b = 0; b < learner->block_count; b++) {
         blocks[b] = kpca_sample_in_view(&arena, &search->view, learner->blocks[b]);
     }
-    const kpca_posterior posterior = kpca_posterior_new(
-        &arena, search->form, blocks, learner->block_count, task->runtime->threads);
+    kpca_posterior posterior = kpca_posterior_new(&arena, search->form, blocks,
+                                                  learner->block_count, task->runtime->threads);
+    /* Left as free as the smooth term's, the rough term's factors often settle on a single input,
+     * and see no local detail in the others. Axes differ so much that they need the freedom. */
+    posterior.spreads[1] /= search->view.kind == KPCA_VIEW_AXES ? 1 : 2;
     kpca_posterior_point point = {
         search->logs, 0, kpca_arena_doubles(&arena, kpca_parameter_count(search->form)), {0}};
     kpca_status status = kpca_arena_status(&arena, task->err);
@@ -225,7 +228,7 @@ kpca_status kpca_learner_finish(kpca_learner *learner, kpca_runtime runtime, kpc
     kpca_status status = KPCA_OK;
     if (learner->all.x.rows <= WHOLE_ROWS) {
         /* A gain of 0.2 means nothing, but on a small table the steps are cheap. */
-        const double work = rows * rows * (rows + 20 * (double)learner->some.x.cols);
+        const double work = rows * rows * (rows + 20 * (double)learner->leader->form.inputs);
         const double tolerance = fmin(0.2, 0.2 * pow(work / 1e8, 1.5));
         status = run_round(learner, KPCA_ROUND_REFINE, tolerance, kpca_runtime_part(&runtime, 0, 1),
                            err);

@@ -10,10 +10,11 @@ kpca_posterior kpca_posterior_new(kpca_arena *arena, kpca_likelihood_form form,
                                   const kpca_sample *blocks, size_t block_count, size_t threads)
 {
     /* A class says less about the widths than a number does. */
+    const double spread = form.targets.classes > 0 ? 0.25 : 0.75;
     kpca_posterior posterior = {.form = form,
                                 .blocks = blocks,
                                 .block_count = block_count,
-                                .spread = form.targets.classes > 0 ? 0.25 : 0.75,
+                                .spreads = {spread, spread},
                                 .workers = kpca_min(threads, block_count)};
     size_t largest = 0;
     for (size_t b = 0; b < block_count; b++) {
@@ -42,11 +43,9 @@ double kpca_typical_log_factor(size_t inputs)
     return -(log((double)inputs) + 1) / 2;
 }
 
-/* Left as free as the smooth term's, the rough term's factors often settle on a single input, and
- * the kernel then has no local detail in the others. */
 double kpca_prior_variance(const kpca_posterior *posterior, size_t factor)
 {
-    const double sd = factor < posterior->form.inputs ? posterior->spread : posterior->spread / 2;
+    const double sd = posterior->spreads[factor >= posterior->form.inputs];
     return sd * sd;
 }
 

@@ -11,8 +11,8 @@ typedef struct {
     kpca_likelihood_form form; /* Of the learned kernel. */
     const kpca_sample *blocks;
     size_t block_count;
-    double spread; /* The prior sd of a smooth factor's logarithm about the mean. */
-    size_t rows;   /* In all the blocks. */
+    double spreads[2]; /* For each term, the prior sd of a factor's logarithm about the mean. */
+    size_t rows;       /* In all the blocks. */
 
     size_t workers;
     kpca_likelihood *likelihoods; /* For each worker. */

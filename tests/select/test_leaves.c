@@ -113,7 +113,7 @@ static double refit_leaves(const kpca_leaves *leaves, kpca_sample sample, size_t
     }
     double prediction = 0;
     for (size_t leaf = right == 1; leaf <= (right > 0); leaf++) {
-        size_t rows[400];
+        size_t rows[400] = {0};
         size_t count = 0;
         for (size_t i = 0; i < sample.x.rows; i++) {
             const bool omitted = omit == ITS_GROUP ? sample.groups[i] == sample.groups[at]
