@@ -5,16 +5,6 @@
 
 #include <math.h>
 
-static const char *row_word(const kpca_data *data)
-{
-    return data->lines ? "line" : "row";
-}
-
-static size_t line_of(const kpca_data *data, size_t row)
-{
-    return data->lines ? data->lines[row] : row;
-}
-
 static kpca_status check_shape(const kpca_data *train, const kpca_options *options, kpca_error *err)
 {
     if (!train->x || (train->targets > 0 && !train->y)) {
@@ -79,7 +69,7 @@ static kpca_status check_inputs(const kpca_data *data, kpca_view x, const kpca_p
                 return kpca_fail(
                     err, KPCA_ERR_INPUT,
                     "x holds a NaN or an infinity, at %s %zu in '%s'; leave such rows out%s",
-                    row_word(data), line_of(data, i),
+                    kpca_row_word(data->lines), kpca_line_of(data->lines, i),
                     kpca_input_of_column(problem->columns, c)->name,
                     isnan(column[i]) ? ", or fill them with `impute`" : "");
             }
@@ -105,8 +95,8 @@ static kpca_status check_targets(const kpca_data *data, kpca_view y, const kpca_
             return kpca_fail(err, KPCA_ERR_INPUT,
                              "%s %zu has %g in '%s', which has no logarithm; add a constant to the "
                              "target, or leave `log_target` out",
-                             row_word(data), line_of(data, k % y.rows), value,
-                             kpca_target_name(problem->columns, k / y.rows));
+                             kpca_row_word(data->lines), kpca_line_of(data->lines, k % y.rows),
+                             value, kpca_target_name(problem->columns, k / y.rows));
         }
     }
     return KPCA_OK;

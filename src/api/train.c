@@ -78,8 +78,8 @@ static kpca_status hand_over(kpca_model **model, kpca_study *study, kpca_columns
 
 typedef struct {
     const kpca_data *train, *test;
-    kpca_model **model;   /* May be NULL, */
-    kpca_report **report; /* and so may this. */
+    kpca_model **model;   /* NULL if it is not wanted. */
+    kpca_report **report; /* NULL if it is not wanted. */
 } call;
 
 static kpca_status study_data(kpca_study *study, call given, const kpca_runtime *runtime,
@@ -117,7 +117,8 @@ static kpca_status run(call given, const kpca_options *options, kpca_depth depth
     if (given.report) {
         *given.report = NULL;
     }
-    if (!given.train || !(depth == KPCA_IN_FULL ? (void *)given.report : (void *)given.model)) {
+    const bool has_place = depth == KPCA_IN_FULL ? given.report != NULL : given.model != NULL;
+    if (!given.train || !has_place) {
         return kpca_fail(err, KPCA_ERR_USAGE,
                          "the data or the place for the result is NULL; give both");
     }

@@ -197,3 +197,16 @@ double kpca_normal_half_width(double level)
     }
     return high;
 }
+
+size_t kpca_keep_largest(kpca_ranked *list, size_t count, size_t room, kpca_ranked offer)
+{
+    if (count == room && !(offer.value > list[count - 1].value)) {
+        return count;
+    }
+    size_t place = count < room ? count++ : count - 1;
+    for (; place > 0 && list[place - 1].value < offer.value; place--) {
+        list[place] = list[place - 1];
+    }
+    list[place] = offer;
+    return count;
+}

@@ -60,4 +60,13 @@ double kpca_normal_half_width(double level);
 /* Where the least value stands, the first of equals; n if all are NaN. */
 size_t kpca_least(const double *values, size_t n);
 
+typedef struct {
+    size_t index;
+    double value;
+} kpca_ranked;
+
+/* Offers an item to a list of `count` that keeps the `room` largest values, largest first, and
+ * returns the new count. Of equal values, the earlier stays ahead. */
+size_t kpca_keep_largest(kpca_ranked *list, size_t count, size_t room, kpca_ranked offer);
+
 #endif

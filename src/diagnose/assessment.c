@@ -5,18 +5,23 @@
 #include <math.h>
 
 enum {
-    FEW_UNITS = 100,                /* With fewer, the least of many left-out errors flatters. */
-    FEW_UNITS_FOR_TRUNCATION = 150, /* Its errors are more ragged in d than ridge's in rho. */
-    ROWS_PER_PARAMETER = 10, /* And so it does with fewer rows than this for each learned width. */
+    /* With fewer rows or groups, the least of many left-out errors is too low. Truncation needs
+     * more, since its error is more ragged in d than ridge's is in rho. */
+    FEW_UNITS = 100,
+    FEW_UNITS_FOR_TRUNCATION = 150,
+    ROWS_PER_PARAMETER = 10, /* The same holds with fewer rows than this for each learned width. */
     AFFORDABLE_ROWS = 1000,  /* For making every choice again without being asked. */
     FEWEST_FOLDS = 5,
-    MANY_ROWS = 2000
+    MANY_ROWS = 2000 /* Past this, two blocks are predicted forward, not five. */
 };
 
 /* How much larger an error must be before the simpler figure is given up. */
 static const double twins_ratio = 1.1;
 static const double refit_ratio = 1.25;
 static const double forward_ratio = 1.5;
+
+/* An error over this multiple of the noise makes truncation's formula suspect. */
+static const double noise_ratio = 1.2;
 
 static const double least_useful_r2 = 0.1;
 
@@ -84,7 +89,8 @@ static void keep_one(kpca_measurement *kept, kpca_measurement *other, bool take_
     }
 }
 
-/* Where the formula fails for many twins, the fit rests on them alone. */
+/* Twins matter if leaving them out raises the error, or if the formula fails for over a tenth of
+ * the rows, which means that nothing but their twins predicts them. */
 static kpca_status weigh_twins(kpca_assessment *assessment, const kpca_assessment_request *request,
                                const kpca_runtime *runtime, kpca_error *err)
 {
@@ -132,7 +138,8 @@ static bool formula_fails(const kpca_assessment_request *request, const kpca_mea
 static size_t affordable_folds(const kpca_problem *problem)
 {
     static const struct {
-        size_t rows, plain, learned;
+        size_t rows;           /* Up to so many. */
+        size_t plain, learned; /* The folds, without and with learned widths. */
     } counts[] = {{30, 30, 25},  {60, 20, 25}, {100, 20, 10},
                   {150, 10, 10}, {500, 10, 5}, {SIZE_MAX, 5, 5}};
     size_t k = 0;
@@ -155,7 +162,7 @@ static bool leverage_dominates(const kpca_assessment_request *request)
     const kpca_curves *curves = request->fitted->pipeline.variants[regressor->model.variant].curves;
     bool dominates = false;
     for (size_t t = 0; t < problem->targets.count; t++) {
-        dominates = dominates || regressor->targets[t].criterion > 1.2 * curves[t].noise.sd;
+        dominates = dominates || regressor->targets[t].criterion > noise_ratio * curves[t].noise.sd;
     }
     return dominates;
 }
@@ -244,8 +251,8 @@ static void find_errors(kpca_assessment *assessment, const kpca_assessment_reque
 }
 
 /* Keeps each target's error both ways, for the warning. Returns whether the forward one is the one
- * to expect. A date says so. A drifting input may only mean that the rows are sorted by place, so
- * it counts if, going forward, the model explains nothing. */
+ * to expect. It is if there is a date. A drifting input may only mean that the rows are sorted by
+ * place, so then it is only if the model explains almost nothing going forward. */
 static bool compare_with_forward(kpca_assessment *assessment, const kpca_measurement *forward,
                                  const kpca_assessment_request *request)
 {

@@ -15,7 +15,7 @@ typedef enum {
 
 const char *kpca_error_source_name(kpca_error_source source);
 
-/* Who is measured. Ridge and linear regression are measured only beside truncation. */
+/* Whose predictions are measured. The last two are measured only beside truncation. */
 typedef enum {
     KPCA_OF_MODEL,
     KPCA_OF_MEAN,

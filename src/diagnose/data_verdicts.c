@@ -7,16 +7,12 @@
 #include <math.h>
 
 enum {
-    OUTLIER_ROWS = 12 /* With fewer, nothing can be called usual. */
+    OUTLIER_ROWS = 12,       /* With fewer, nothing can be called usual. */
+    ROWS_PER_DUPLICATE = 20, /* More than one duplicate in so many rows gets a warning. */
+    ROWS_PER_OUTSIDER = 200  /* Long tails alone put one test row in so many outside the range. */
 };
 
-static const char *row_word(const size_t *lines)
-{
-    return lines ? "line" : "row";
-}
-
-/* Shuffling can find a pattern, by chance or within groups, that does not carry over to new rows.
- */
+/* Shuffling can find a pattern, by chance or within groups, that new rows do not share. */
 static void judge_against_mean(const kpca_judge *judge)
 {
     const kpca_study *study = judge->study;
@@ -53,7 +49,7 @@ static void judge_twins(const kpca_study *study, kpca_notes *notes)
     const size_t n = study->problem.sample.x.rows;
     const size_t duplicates = n - study->candidate.repeats.distinct_rows;
     const bool grouped_by_user = study->problem.sample.groups && !study->twins.groups;
-    if (20 * duplicates > n && !grouped_by_user) {
+    if (ROWS_PER_DUPLICATE * duplicates > n && !grouped_by_user) {
         kpca_notes_add(notes, KPCA_WARNING, "duplicate_rows",
                        "%zu of %zu rows are duplicates: a row left out still has its copy in the "
                        "fit, which flatters the leave-one-out error; remove the copies, or judge "
@@ -75,7 +71,7 @@ static void judge_twins(const kpca_study *study, kpca_notes *notes)
         "expected error is for a new sample, so it leaves each sample's rows out together; "
         "leave-one-out holds only for more rows of these same samples. Say which rows belong "
         "together with `groups`, which also guides the fit, or average them",
-        study->twins.rows, n, study->twins.sets, row_word(study->lines),
+        study->twins.rows, n, study->twins.sets, kpca_row_word(study->lines),
         kpca_min(lines[0], lines[1]), kpca_max(lines[0], lines[1]));
 }
 
@@ -123,6 +119,7 @@ static wild_value find_wild_value(const double *column, size_t n, double *scratc
     const size_t trimmed = 1 + (present + 75) / 100;
     wild.low = kpca_select(scratch, present, trimmed);
     wild.high = kpca_select(scratch, present, present - 1 - trimmed);
+    /* Few rows show less of the true range, so they get a wider allowance. */
     const double usual_excess = 5 + 200 / (double)present;
     for (size_t i = 0; wild.high > wild.low && i < n; i++) {
         const double excess =
@@ -167,7 +164,7 @@ static kpca_status judge_outliers(const kpca_study *study, kpca_notes *notes, kp
     kpca_notes_add(notes, KPCA_WARNING, "outlier",
                    "%s %zu has %.6g in '%s', far from the usual %.4g to %.4g%s. One such value can "
                    "spoil the fit; correct it or remove the row%s",
-                   row_word(study->lines), kpca_study_line(study, wildest.row),
+                   kpca_row_word(study->lines), kpca_study_line(study, wildest.row),
                    kpca_decode_prediction(units, value, 1),
                    is_input ? kpca_input_of_column(problem->columns, where)->name
                             : kpca_target_name(problem->columns, where - x.cols),
@@ -178,7 +175,8 @@ static kpca_status judge_outliers(const kpca_study *study, kpca_notes *notes, kp
     return KPCA_OK;
 }
 
-/* A rare class is no problem if the model finds it. */
+/* A class is rare if it has under a third of an even share of the rows. Of the rare classes whose
+ * recall is below 90%, the warning names the worst. */
 static void judge_classes(const kpca_study *study, kpca_notes *notes)
 {
     const kpca_targets targets = study->problem.targets;
@@ -266,14 +264,13 @@ static void judge_test_rows(const kpca_study *study, kpca_notes *notes)
             column = outside;
         }
     }
-    /* One row in a few hundred is what long tails give. */
-    if (200 * count > study->test.x.rows) {
+    if (ROWS_PER_OUTSIDER * count > study->test.x.rows) {
         kpca_notes_add(
             notes, KPCA_WARNING, "outside_training",
             "%zu of %zu test rows lie far outside the training data, the first at %s %zu "
             "in '%s'; their predictions are guesses, so train on rows like them",
-            count, study->test.x.rows, row_word(study->test_lines),
-            study->test_lines ? study->test_lines[first] : first,
+            count, study->test.x.rows, kpca_row_word(study->test_lines),
+            kpca_line_of(study->test_lines, first),
             kpca_input_of_column(study->problem.columns, column)->name);
     }
 }

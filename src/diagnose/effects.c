@@ -15,7 +15,7 @@ static bool is_long(const kpca_importance *importance, size_t band)
     return importance->starts[band + 1] - importance->starts[band] > LONGEST_BAND;
 }
 
-/* Beside a long band that matters far more, an input is not among the leading ones. */
+/* An input leads only if its rise is over a quarter of every long band's. */
 static double least_leading_rise(const kpca_importance *importance, size_t target)
 {
     double least = 0;
@@ -31,7 +31,7 @@ size_t kpca_leading_inputs(const kpca_importance *importance, size_t target,
                            size_t inputs[KPCA_EFFECT_INPUTS])
 {
     const double least = least_leading_rise(importance, target);
-    double rises[KPCA_EFFECT_INPUTS];
+    kpca_ranked leading[KPCA_EFFECT_INPUTS];
     size_t count = 0;
     for (size_t b = 0; b < importance->rise.rows; b++) {
         const double rise = kpca_column(&importance->rise, target)[b];
@@ -40,17 +40,12 @@ size_t kpca_leading_inputs(const kpca_importance *importance, size_t target,
             continue;
         }
         for (size_t input = importance->starts[b]; input < end; input++) {
-            if (count == KPCA_EFFECT_INPUTS && rise <= rises[count - 1]) {
-                break;
-            }
-            size_t k = count < KPCA_EFFECT_INPUTS ? count++ : count - 1;
-            for (; k > 0 && rises[k - 1] < rise; k--) {
-                rises[k] = rises[k - 1];
-                inputs[k] = inputs[k - 1];
-            }
-            rises[k] = rise;
-            inputs[k] = input;
+            count =
+                kpca_keep_largest(leading, count, KPCA_EFFECT_INPUTS, (kpca_ranked){input, rise});
         }
+    }
+    for (size_t k = 0; k < count; k++) {
+        inputs[k] = leading[k].index;
     }
     return count;
 }

@@ -18,7 +18,9 @@ enum {
 };
 
 static const double correlated = 0.9;
-static const double affordable_products = 2e10; /* Of an input with another, over all the bands. */
+
+/* Multiplications for predicting the shuffled rows, over all the bands. */
+static const double affordable_products = 2e10;
 
 /* A long run of correlated inputs, such as a spectrum, is cut into pieces that can be drawn. Where
  * the inputs are too many to try one by one, uncorrelated neighbours are joined as well. */
@@ -49,8 +51,10 @@ typedef struct {
     const kpca_importance *importance;
     const kpca_problem *problem;
     size_t rows_per_fold;
-    kpca_matrix losses; /* For each fold a column: for each target, each band's, then unshuffled. */
-    double *rows;       /* Behind each fold's losses. */
+
+    /* A column for each fold. Each target has a row for each band, then one for no shuffling. */
+    kpca_matrix losses;
+    double *rows; /* How many rows each fold's losses are summed over. */
 } shuffle_job;
 
 /* Sums of squared errors, or counts of wrong classes. */

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-/* With a leverage of 1 the shortcut is 0/0. The true refits are the limit of ridge's. */
+/* Where a row's leverage is 1, the leave-one-out formula gives 0/0. Real refits give the limit of
+ * ridge's error as rho goes to 0, so a tiny rho stands in for them. */
 static kpca_status take_limit_of_ridge(kpca_regressor *linear, kpca_pipeline_request request,
                                        double largest_eigenvalue, const kpca_runtime *runtime,
                                        kpca_error *err)

@@ -119,20 +119,25 @@ static kpca_status predict_by_rivals(kpca_matrix *predictions, const kpca_refit 
     return status == KPCA_ERR_INPUT ? KPCA_OK : status; /* The fold's inputs may all be equal. */
 }
 
-/* Rows that allow no other fit predict their mean. */
+/* Does nothing if `all` is empty. */
+static void predict_mean(const kpca_refit *refit, kpca_matrix *all)
+{
+    const kpca_view y = refit->problem.sample.y;
+    for (size_t c = 0; y.rows > 0 && c < all->cols; c++) {
+        const double mean = kpca_mean(kpca_view_column(y, c), y.rows);
+        for (size_t k = 0; k < refit->held.count; k++) {
+            kpca_column(all, c)[refit->held.rows[k]] = mean;
+        }
+    }
+}
+
 static kpca_status predict_fold(void *state, const kpca_refit *refit, const kpca_task *task)
 {
     kpca_matrix *predictions = state;
-    const kpca_view y = refit->problem.sample.y;
-    for (size_t c = 0; y.rows > 0 && c < y.cols; c++) {
-        const double mean = kpca_mean(kpca_view_column(y, c), y.rows);
-        for (size_t m = 0; m < KPCA_MEASURED && predictions[m].data; m++) {
-            for (size_t k = 0; m != KPCA_OF_LINEAR && k < refit->held.count; k++) {
-                kpca_column(&predictions[m], c)[refit->held.rows[k]] = mean;
-            }
-        }
-    }
-    if (!refit->usable) {
+    predict_mean(refit, &predictions[KPCA_OF_MEAN]);
+    if (!refit->usable) { /* Rows that allow no other fit predict their mean. */
+        predict_mean(refit, &predictions[KPCA_OF_MODEL]);
+        predict_mean(refit, &predictions[KPCA_OF_RIDGE]);
         return KPCA_OK;
     }
     const kpca_status status =

@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static bool is_compared(const kpca_study *study)
-{
-    return study->depth != KPCA_MODEL_ONLY && study->problem.targets.count > 0;
-}
-
 static kpca_status fit_ridge_at_own_width(kpca_study *study, const kpca_runtime *runtime,
                                           kpca_error *err)
 {
@@ -86,7 +81,7 @@ static kpca_status fit_gaussian(kpca_study *study, const kpca_runtime *runtime, 
 kpca_status kpca_fit_separate_rivals(kpca_study *study, const kpca_runtime *runtime,
                                      kpca_error *err)
 {
-    if (!is_compared(study)) {
+    if (!kpca_study_is_judged(study)) {
         return KPCA_OK;
     }
     kpca_rival *linear = &study->rivals[KPCA_RIVAL_LINEAR];
@@ -176,7 +171,7 @@ static kpca_status measure_mean(kpca_study *study, kpca_error *err)
 
 kpca_status kpca_compare_rivals(kpca_study *study, const kpca_runtime *runtime, kpca_error *err)
 {
-    if (!is_compared(study)) {
+    if (!kpca_study_is_judged(study)) {
         return KPCA_OK;
     }
     study->rivals[KPCA_RIVAL_OWN].fit = &study->fitted.regressor;
@@ -225,15 +220,4 @@ double kpca_error_of_mean(const kpca_study *study, size_t target)
         largest = fmax(largest, y.cols == 1 ? fabs(mean) : mean);
     }
     return (1 - largest) / 2;
-}
-
-void kpca_count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted,
-                          size_t *counts)
-{
-    for (size_t i = 0; i < predicted.rows; i++) {
-        const size_t class = kpca_coded_class(targets, coded, i);
-        if (class < targets.classes && !isnan(predicted.data[i])) {
-            counts[class * targets.classes + kpca_predicted_class(predicted, i)]++;
-        }
-    }
 }

@@ -143,14 +143,8 @@ static kpca_status add_left_out(row_work *work, kpca_error *err)
     const kpca_sample sample = study->problem.sample;
     const kpca_view predictions = kpca_study_left_out(study, KPCA_OF_MODEL);
     const size_t targets = model->targets.count;
-    size_t *rows = kpca_arena_indices(&work->arena, work->n);
-    size_t count = 0;
-    for (size_t k = 0; rows && k < work->n; k++) {
-        rows[count] = k;
-        count += kpca_view_is_finite(kpca_view_rows(predictions, k, 1));
-    }
     const kpca_row_list drawn =
-        kpca_draw_rows(&work->arena, (kpca_row_list){rows, count}, INTERVAL_ROWS, 1);
+        kpca_draw_rows(&work->arena, kpca_finite_rows(&work->arena, predictions), INTERVAL_ROWS, 1);
     kpca_matrix ends[2];
     const size_t *units = kpca_units_of(&work->arena, study->assessment.measurement.units, drawn);
     const kpca_status status = find_intervals(work, sample.x, predictions, drawn, units, ends, err);

@@ -112,7 +112,7 @@ typedef struct {
     const kpca_signal_request *request;
     kpca_sample sample;
     kpca_row_list rows;
-    double ways; /* How many share the 5%. */
+    double ways; /* How many ways there are; they share the 5% level equally. */
     kpca_signal_verdict *verdicts;
 } shuffling;
 

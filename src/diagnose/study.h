@@ -71,6 +71,12 @@ typedef struct {
 kpca_status kpca_study_run(kpca_study *study, const kpca_runtime *runtime, kpca_error *err);
 void kpca_study_free(kpca_study *study);
 
+/* Whether the study tests for signal and compares its model with others. */
+static inline bool kpca_study_is_judged(const kpca_study *study)
+{
+    return study->depth != KPCA_MODEL_ONLY && study->problem.targets.count > 0;
+}
+
 static inline const kpca_model *kpca_study_model(const kpca_study *study)
 {
     return &study->fitted.regressor.model;
@@ -88,11 +94,31 @@ static inline kpca_view kpca_study_left_out(const kpca_study *study, kpca_measur
     return kpca_view_of(&study->assessment.measurement.predictions[who]);
 }
 
-/* What messages and tables call sorted row k. */
+/* Messages name a caller's row by its line, or else by its number. `lines` may be NULL. */
+static inline const char *kpca_row_word(const size_t *lines)
+{
+    return lines ? "line" : "row";
+}
+
+static inline size_t kpca_line_of(const size_t *lines, size_t row)
+{
+    return lines ? lines[row] : row;
+}
+
+/* The same for sorted row k. */
 static inline size_t kpca_study_line(const kpca_study *study, size_t k)
 {
-    return study->lines ? study->lines[study->order[k]] : study->order[k];
+    return kpca_line_of(study->lines, study->order[k]);
 }
+
+/* ---- The steps that look for signal (signal_steps.c). ---- */
+
+/* The shuffling test, before anything is tuned. Under `best` it is left to the next function. */
+kpca_status kpca_test_study_signal(kpca_study *study, const kpca_runtime *runtime, kpca_error *err);
+
+/* After the assessment: with learned widths, clearly beating the mean counts as signal too. */
+kpca_status kpca_credit_learned_widths(kpca_study *study, const kpca_runtime *runtime,
+                                       kpca_error *err);
 
 /* ---- The steps that fit other models (rivals.c). ---- */
 
@@ -111,9 +137,5 @@ double kpca_left_out_rmse(const kpca_study *study, kpca_measured who, size_t tar
 
 /* The mean's expected error, or for classes the error rate of always naming the commonest. */
 double kpca_error_of_mean(const kpca_study *study, size_t target);
-
-/* Adds to a classes x classes matrix, row-major, with a row for each true class. */
-void kpca_count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted,
-                          size_t *counts);
 
 #endif

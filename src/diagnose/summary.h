@@ -1,4 +1,4 @@
-/* A finished study as JSON and as tables; docs/outputs.md describes both. */
+/* A finished study as JSON; docs/outputs.md describes the keys. */
 #ifndef KPCA_DIAGNOSE_SUMMARY_H
 #define KPCA_DIAGNOSE_SUMMARY_H
 

@@ -26,8 +26,7 @@ typedef struct {
     bool numbered; /* Whether the last column is the target's number. */
 } kpca_table_writer;
 
-/* A table of `rows` rows in all. If it covers several `targets`, it gets a column for their number.
- */
+/* A table of `rows` rows in all. With several `targets`, a last column holds their number. */
 kpca_table_writer kpca_new_table(kpca_tables *tables, const char *name, const char *header,
                                  size_t rows, size_t targets);
 

@@ -2,6 +2,7 @@
 #include "diagnose/summary.h"
 
 #include "base/memory.h"
+#include "base/statistics.h"
 
 #include <math.h>
 
@@ -104,6 +105,18 @@ static void add_gaussian(kpca_json object, const kpca_study *study, size_t targe
     add_rival_errors(object, study, KPCA_RIVAL_GAUSSIAN, target);
 }
 
+/* Adds to a classes x classes matrix, row-major, with a row for each true class. */
+static void count_confusion(kpca_targets targets, kpca_view coded, kpca_view predicted,
+                            size_t *counts)
+{
+    for (size_t i = 0; i < predicted.rows; i++) {
+        const size_t class = kpca_coded_class(targets, coded, i);
+        if (class < targets.classes && !isnan(predicted.data[i])) {
+            counts[class * targets.classes + kpca_predicted_class(predicted, i)]++;
+        }
+    }
+}
+
 static void add_confusion(kpca_json object, const kpca_model *model, kpca_view coded,
                           kpca_view predicted)
 {
@@ -113,7 +126,7 @@ static void add_confusion(kpca_json object, const kpca_model *model, kpca_view c
         *object.failed = true;
         return;
     }
-    kpca_count_confusion(model->targets, coded, predicted, counts);
+    count_confusion(model->targets, coded, predicted, counts);
     const kpca_json confusion = kpca_json_array(object, "confusion");
     const kpca_json recall = kpca_json_array(object, "recall");
     for (size_t k = 0; k < classes; k++) {
@@ -200,24 +213,17 @@ static void add_worst_rows(kpca_json list, const kpca_study *study, size_t targe
     const kpca_view coded = kpca_columns_of_target(model->targets, study->problem.sample.y, target);
     const kpca_view predicted =
         kpca_columns_of_target(model->targets, kpca_study_left_out(study, KPCA_OF_MODEL), target);
-    size_t rows[WORST_ROWS];
-    double misses[WORST_ROWS];
+    kpca_ranked worst[WORST_ROWS];
     size_t count = 0;
     for (size_t i = 0; i < coded.rows; i++) {
         const double miss = miss_of(model, coded, predicted, target, i);
-        if (!(miss > (count == WORST_ROWS ? misses[count - 1] : 0))) {
-            continue;
+        if (miss > 0) {
+            count = kpca_keep_largest(worst, count, WORST_ROWS, (kpca_ranked){i, miss});
         }
-        size_t k = count < WORST_ROWS ? count++ : count - 1;
-        for (; k > 0 && misses[k - 1] < miss; k--) {
-            misses[k] = misses[k - 1];
-            rows[k] = rows[k - 1];
-        }
-        misses[k] = miss;
-        rows[k] = i;
     }
     for (size_t k = 0; k < count; k++) {
-        add_worst_row(kpca_json_object(list, NULL), study, coded, predicted, target, rows[k]);
+        add_worst_row(kpca_json_object(list, NULL), study, coded, predicted, target,
+                      worst[k].index);
     }
 }
 

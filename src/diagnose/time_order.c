@@ -54,7 +54,8 @@ static bool drifts(steps column)
            column.rises + column.falls > 0.7;
 }
 
-/* Sorting by a target or by class makes every input that matters look as if it drifted. */
+/* Sorting by a target or by class makes every input that matters look as if it drifted. A sorted
+ * target steps against its direction at most once. */
 static bool sorted_by_target(const file_order *file, kpca_view y)
 {
     bool sorted = false;

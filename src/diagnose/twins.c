@@ -7,9 +7,23 @@
 #include <string.h>
 
 enum {
-    FEW_VALUES = 12,
-    FEWEST_SETS = 3
+    FEWEST_SETS = 3,
+    TABLE_PER_SET = 8,       /* A set holds at most an eighth of the rows. */
+    COMBINATIONS_PER_ROW = 4 /* A design covers at least a quarter of its combinations. */
 };
+
+/* Of all pairs of rows, fewer than this share have equal values of a continuous target. */
+static const double equal_pairs_share = 0.12;
+
+/* The mean squared difference of twins in a standardized input is below this. Unrelated rows
+ * give 2. */
+static const double close_inputs = 1.3;
+
+/* The squared differences of twins' targets are below this share of those of mere neighbours. */
+static const double close_targets = 0.75;
+
+/* Rows within this multiple of the upper quartile of the sets' radii are joined too. */
+static const double radius_allowance = 1.3;
 
 typedef struct {
     kpca_sample sample;
@@ -33,21 +47,17 @@ static void find_copies(twin_search *search)
     }
 }
 
-static bool takes_many_values(kpca_view x, size_t c)
-{
-    return kpca_count_values(kpca_view_column(x, c), x.rows, FEW_VALUES + 1) > FEW_VALUES;
-}
-
 /* In a designed experiment the rows cover the combinations of a few levels. New rows then repeat
  * old inputs too, so leaving a row out alone is the right test. */
 static bool covers_a_design(kpca_view x, size_t distinct)
 {
+    const double most = COMBINATIONS_PER_ROW * (double)distinct;
     double combinations = 1;
-    for (size_t c = 0; c < x.cols && combinations <= 4 * (double)distinct; c++) {
-        const size_t values = kpca_count_values(kpca_view_column(x, c), x.rows, FEW_VALUES + 1);
-        combinations *= values > FEW_VALUES ? INFINITY : (double)values;
+    for (size_t c = 0; c < x.cols && combinations <= most; c++) {
+        const size_t values = kpca_count_levels(x, c);
+        combinations *= values > KPCA_FEW_VALUES ? INFINITY : (double)values;
     }
-    return combinations <= 4 * (double)distinct;
+    return combinations <= most;
 }
 
 static double typical_dimension(const twin_search *search)
@@ -73,12 +83,14 @@ static bool target_is_continuous(const twin_search *search)
         run = search->values[i] == search->values[i - 1] ? run + 1 : 0;
         equal_pairs += (double)run;
     }
-    return equal_pairs < 0.12 * (double)y.rows * (double)(y.rows - 1) / 2;
+    return equal_pairs < equal_pairs_share * (double)y.rows * (double)(y.rows - 1) / 2;
 }
 
 typedef struct {
     double least_ratio;
-    bool by_target; /* Whether a gap that equal targets placed counts, however narrow. */
+    double least_share; /* Of the rows, that must have such a gap. */
+    bool by_target; /* Whether a gap where the targets stop being equal counts, however narrow. */
+    bool joins_near_rows; /* Whether link_within_radius follows. */
 } gap_rule;
 
 static bool is_gap(const kpca_gap *gap, gap_rule rule)
@@ -126,8 +138,8 @@ static size_t first_of_group(const size_t *groups, size_t row)
     return row;
 }
 
-/* Where twins are the rule, rows as near as twins are twins too, though a neighbouring sample may
- * have hidden their gap. */
+/* Where most rows have twins, a neighbouring sample may hide a set's gap. So this also joins any
+ * rows that are as near to each other as the twins that were found. */
 static void link_within_radius(const twin_search *search, double radius)
 {
     size_t *groups = search->groups;
@@ -162,37 +174,45 @@ static bool close_in_continuous_inputs(const twin_search *search)
     double cells = 0;
     for (size_t c = 0; c < x.cols; c++) {
         const double *column = kpca_view_column(x, c);
-        const double sd = takes_many_values(x, c) ? kpca_sd(column, x.rows) : 0;
+        const double sd = kpca_count_levels(x, c) > KPCA_FEW_VALUES ? kpca_sd(column, x.rows) : 0;
         for (size_t k = 0; sd > 0 && k < search->distinct_count; k++) {
             const size_t row = search->distinct[k];
             sum += pow((column[row] - column[search->groups[row]]) / sd, 2);
             cells += search->groups[row] != row;
         }
     }
-    return cells > 0 && sum < 1.3 * cells; /* Unrelated rows give 2. */
+    return cells > 0 && sum < close_inputs * cells;
+}
+
+/* Three times the share of rows that have the gap by chance, and six rows more for small tables. */
+static double rows_needed(gap_rule rule, double dimension, double rows)
+{
+    const double by_chance = pow(rule.least_ratio, -dimension);
+    return fmin(0.8, fmax(rule.least_share, 3 * by_chance) + 6 / rows) * rows;
 }
 
 /* Among independent rows in D dimensions, a gap of ratio r follows the nearest row with the chance
- * r^-D. A modest gap counts if most rows have one, and a wide gap if a few have. */
+ * r^-D. A modest gap, with a chance near 1 in 9, counts if about half of the rows have one. A wide
+ * gap, with a chance of at most 1 in 200, counts if a few have. */
 static void link_near_rows(const twin_search *search)
 {
     const double rows = (double)search->distinct_count;
     const double dimension = typical_dimension(search);
-    const gap_rule rules[] = {{fmin(3, fmax(1.2, pow(9, 1 / dimension))), true},
-                              {fmax(3, pow(200, 1 / dimension)), false}};
-    for (size_t k = 0; k < 2; k++) {
-        const bool most_rows = k == 0;
-        const double by_chance = pow(rules[k].least_ratio, -dimension);
-        const double least_share =
-            fmin(0.8, fmax(most_rows ? 0.45 : 0.03, 3 * by_chance) + 6 / rows);
+    const gap_rule rules[] = {
+        {.least_ratio = fmin(3, fmax(1.2, pow(9, 1 / dimension))),
+         .least_share = 0.45,
+         .by_target = true,
+         .joins_near_rows = true},
+        {.least_ratio = fmax(3, pow(200, 1 / dimension)), .least_share = 0.03}};
+    for (size_t k = 0; k < sizeof rules / sizeof *rules; k++) {
         const size_t with_gap = list_radii(search, rules[k]);
-        if ((double)with_gap < least_share * rows) {
+        if ((double)with_gap < rows_needed(rules[k], dimension, rows)) {
             continue;
         }
         link_mutual_rows(search, rules[k]);
-        if (most_rows) {
-            link_within_radius(search,
-                               1.3 * kpca_select(search->values, with_gap, 3 * with_gap / 4));
+        if (rules[k].joins_near_rows) {
+            const double quartile = kpca_select(search->values, with_gap, 3 * with_gap / 4);
+            link_within_radius(search, radius_allowance * quartile);
         }
         if (close_in_continuous_inputs(search)) {
             return;
@@ -203,7 +223,8 @@ static void link_near_rows(const twin_search *search)
     }
 }
 
-/* Copies follow their first row. Inputs that very many rows share will come again in new rows. */
+/* Puts exact copies in their first row's group. A group that grows too large is dissolved: inputs
+ * that so many rows share will come again in new rows. */
 static kpca_twins gather_groups(const twin_search *search)
 {
     const size_t n = search->sample.x.rows;
@@ -243,7 +264,7 @@ static bool targets_agree(const twin_search *search, const size_t *groups)
                 beside += pow(column[i] - column[other], 2);
             }
         }
-        agree = within < 0.75 * beside;
+        agree = within < close_targets * beside;
     }
     return agree;
 }
@@ -255,7 +276,7 @@ kpca_status kpca_find_twins(kpca_twins *twins, kpca_arena *arena, kpca_sample sa
     *twins = (kpca_twins){0};
     kpca_arena scratch = {0};
     twin_search search = {.sample = sample,
-                          .most = kpca_min(kpca_max(n / 8, 3), KPCA_MOST_TWINS),
+                          .most = kpca_min(kpca_max(n / TABLE_PER_SET, 3), KPCA_MOST_TWINS),
                           .copies = kpca_arena_indices(&scratch, n),
                           .distinct = kpca_arena_indices(&scratch, n),
                           .gaps = kpca_arena_alloc(&scratch, n, sizeof(kpca_gap)),

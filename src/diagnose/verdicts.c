@@ -74,8 +74,8 @@ static void judge_width(const kpca_study *study, kpca_notes *notes)
             "cannot inform each other; try a `sigma` nearer the median distance between rows, %.3g",
             sigma, median);
     }
-    /* Past the rank there is only rounding error. A width that the scan chose lost nothing by it.
-     */
+    /* A very wide kernel loses components to rounding. That is harmless if the search chose the
+     * width, and matters sooner if the fit uses all the components that are left. */
     const kpca_variant_result *centered = &study->fitted.pipeline.variants[KPCA_CENTERED];
     const kpca_spectrum *own = &kpca_study_result(study)->spectrum;
     const kpca_spectrum *spectrum = kpca_variant_ran(centered) ? &centered->spectrum : own;
@@ -91,7 +91,7 @@ static void judge_width(const kpca_study *study, kpca_notes *notes)
     }
 }
 
-/* The RMSE of the coded target, as honest as the expected error. NaN if it was not measured so. */
+/* The RMSE of the coded target, measured as the expected error was; NaN if there is none such. */
 static double honest_error(const kpca_judge *judge, kpca_measured who)
 {
     const kpca_study *study = judge->study;
@@ -106,8 +106,8 @@ static double honest_error(const kpca_judge *judge, kpca_measured who)
     return fit && measurement->folds == 0 ? fit->targets[judge->target].criterion : NAN;
 }
 
-/* On a linear target chance decides among the wide kernels, so being no better than linear
- * regression counts like the widest one winning. */
+/* On a linear target all wide kernels do equally well, so the widest may not win. Doing no better
+ * than linear regression therefore gets the same note. */
 static void judge_linearity(const kpca_judge *judge)
 {
     const kpca_study *study = judge->study;
@@ -184,8 +184,8 @@ static void judge_cap(const kpca_judge *judge, size_t d)
     }
 }
 
-/* Fits discarded for a leverage of 1 matter only if ridge, which has no such limit, is far ahead.
- */
+/* A d at which some row has a leverage of 1 is never chosen. That matters only if ridge, which has
+ * no such limit, has under half the error. */
 static bool judge_discards(const kpca_judge *judge, size_t d)
 {
     const kpca_variant_result *result = kpca_study_result(judge->study);
@@ -229,7 +229,7 @@ static void judge_dimension(const kpca_judge *judge)
     }
 }
 
-/* Clearly: by 5% and by a standard error. */
+/* A rival is clearly better if its error is lower by 5%, and by a standard error. */
 static void judge_rivals(const kpca_judge *judge)
 {
     const kpca_study *study = judge->study;

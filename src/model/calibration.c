@@ -8,16 +8,24 @@
 #include <cblas.h>
 #include <math.h>
 
+/* Wide tables keep fewer reference rows and rank fewer rows, to stay within these cells. */
 enum {
     NEIGHBOURS = 3,
     REFERENCE_ROWS = 1024,
-    REFERENCE_CELLS = 1000000, /* Wide tables keep fewer rows, */
+    REFERENCE_CELLS = 1000000,
     LEAST_REFERENCE_ROWS = 64,
     RANKED_ROWS = 8192,
-    RANKED_CELLS = 2000000, /* and rank fewer. */
+    RANKED_CELLS = 2000000,
     LEAST_RANKED_ROWS = 500,
     TASK_ROWS = 128
 };
+
+static const double high_quantile = 0.97;
+static const double edge_quantile = 0.95;
+
+/* The least span from a usual to a high value, in sd. It serves where the training rows tie. */
+static const double least_distance_span = 0.01;
+static const double least_extreme_span = 0.5;
 
 typedef struct {
     const kpca_calibration *calibration;
@@ -135,10 +143,12 @@ static double novelty_score(const kpca_calibration *calibration, const kpca_posi
                             size_t i)
 {
     const double *levels = calibration->levels.data;
-    const double distance = (positions->distances[i] - levels[KPCA_USUAL_DISTANCE]) /
-                            fmax(levels[KPCA_HIGH_DISTANCE] - levels[KPCA_USUAL_DISTANCE], 0.01);
-    const double extreme = (positions->extremes[i] - levels[KPCA_USUAL_EXTREME]) /
-                           fmax(levels[KPCA_HIGH_EXTREME] - levels[KPCA_USUAL_EXTREME], 0.5);
+    const double distance =
+        (positions->distances[i] - levels[KPCA_USUAL_DISTANCE]) /
+        fmax(levels[KPCA_HIGH_DISTANCE] - levels[KPCA_USUAL_DISTANCE], least_distance_span);
+    const double extreme =
+        (positions->extremes[i] - levels[KPCA_USUAL_EXTREME]) /
+        fmax(levels[KPCA_HIGH_EXTREME] - levels[KPCA_USUAL_EXTREME], least_extreme_span);
     return fmax(distance, extreme);
 }
 
@@ -191,10 +201,10 @@ static kpca_status rank_rows(kpca_calibration *calibration, const kpca_positions
     double *levels = calibration->levels.data;
     double *scores = calibration->novelty.data;
     levels[KPCA_USUAL_DISTANCE] = quantile_of(as_new.distances, m, 0.5, scores);
-    levels[KPCA_HIGH_DISTANCE] = quantile_of(as_new.distances, m, 0.97, scores);
+    levels[KPCA_HIGH_DISTANCE] = quantile_of(as_new.distances, m, high_quantile, scores);
     levels[KPCA_USUAL_EXTREME] = quantile_of(as_new.extremes, m, 0.5, scores);
-    levels[KPCA_HIGH_EXTREME] = quantile_of(as_new.extremes, m, 0.97, scores);
-    levels[KPCA_EDGE] = quantile_of(placed->gaps, m, 0.95, scores);
+    levels[KPCA_HIGH_EXTREME] = quantile_of(as_new.extremes, m, high_quantile, scores);
+    levels[KPCA_EDGE] = quantile_of(placed->gaps, m, edge_quantile, scores);
     levels[KPCA_RADIUS] =
         cblas_dnrm2((int)calibration->units.rows, kpca_column(&calibration->units, KPCA_METRIC), 1);
     for (size_t i = 0; i < m; i++) {
@@ -229,14 +239,10 @@ static size_t affordable(size_t cells, size_t columns, size_t least, size_t most
 kpca_row_list kpca_choose_ranked_rows(kpca_arena *arena, kpca_view x, kpca_view left_out,
                                       uint64_t seed)
 {
-    size_t *rows = kpca_arena_indices(arena, x.rows);
-    size_t count = 0;
-    for (size_t i = 0; rows && i < x.rows; i++) {
-        if (left_out.cols == 0 || kpca_view_is_finite(kpca_view_rows(left_out, i, 1))) {
-            rows[count++] = i;
-        }
-    }
-    return kpca_draw_rows(arena, (kpca_row_list){rows, count},
+    const kpca_row_list predicted = left_out.cols > 0
+                                        ? kpca_finite_rows(arena, left_out)
+                                        : (kpca_row_list){kpca_arena_range(arena, x.rows), x.rows};
+    return kpca_draw_rows(arena, predicted,
                           affordable(RANKED_CELLS, x.cols, LEAST_RANKED_ROWS, RANKED_ROWS), seed);
 }
 

@@ -20,12 +20,12 @@ enum {
 
 /* The entries of `levels`. */
 enum {
-    KPCA_USUAL_DISTANCE, /* Medians and high quantiles over the training rows, of the distance to */
-    KPCA_HIGH_DISTANCE,  /* the neighbours and of the largest standardized input. */
-    KPCA_USUAL_EXTREME,
-    KPCA_HIGH_EXTREME,
-    KPCA_EDGE,   /* In the kernel's metric: the gap to a neighbour past which a row is remote, */
-    KPCA_RADIUS, /* and the typical distance of a row from the center. */
+    KPCA_USUAL_DISTANCE, /* The training rows' median distance to their neighbours. */
+    KPCA_HIGH_DISTANCE,  /* A high quantile of the same. */
+    KPCA_USUAL_EXTREME,  /* The median of their largest standardized input. */
+    KPCA_HIGH_EXTREME,   /* A high quantile of the same. */
+    KPCA_EDGE,           /* The gap, in the kernel's metric, past which a row is remote. */
+    KPCA_RADIUS,         /* A row's typical distance from the center, in that metric. */
     KPCA_LEVELS
 };
 

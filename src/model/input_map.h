@@ -20,8 +20,8 @@ enum {
 };
 enum {
     KPCA_SOURCE, /* Which column of the step before. */
-    KPCA_SMOOTH, /* Its factor in the learned kernel's first half, */
-    KPCA_ROUGH,  /* and in its second. */
+    KPCA_SMOOTH, /* Its factor in the learned kernel's smooth half. */
+    KPCA_ROUGH,  /* Its factor in the rough half. */
     KPCA_STRETCH_COLUMNS
 };
 
@@ -98,8 +98,8 @@ size_t kpca_find_outside(const kpca_input_map *map, size_t training_rows, kpca_v
 typedef struct {
     kpca_view x;     /* The rows with the commonest level in its place, then the other versions. */
     size_t rows;     /* As given. */
-    size_t *owners;  /* For each further version, its row, */
-    double *weights; /* and its share of the mean. */
+    size_t *owners;  /* The row of each further version. */
+    double *weights; /* The share of each further version in its row's mean. */
 } kpca_known_levels;
 
 kpca_known_levels kpca_replace_unseen(kpca_arena *arena, const kpca_input_map *map, kpca_view x);

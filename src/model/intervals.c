@@ -7,9 +7,11 @@
 #include <math.h>
 
 static const double sds_per_radius = 1.5; /* How fast a remote row's interval grows. */
-static const double prior_incomplete_rows =
-    16;                                /* A missing factor starts from so many rows at 1, */
-static const double wildest_ratio = 8; /* and no row counts for more than this in it. */
+
+/* The factor for missing inputs is a mean of ratios. It starts from some imagined rows with a ratio
+ * of 1, and each real row's ratio is capped. */
+static const double prior_incomplete_rows = 16;
+static const double wildest_ratio = 8;
 
 /* A residual's variance is base^2 + (factor * s)^2, where s is the sd from its missing inputs. */
 typedef struct {
@@ -33,7 +35,11 @@ static double fit_base(const double *sizes, const double *missing_sd, size_t m, 
         for (size_t i = 0; i < m; i++) {
             sum += normal_ratio(middle, sizes[i], missing_sd[i]);
         }
-        *(sum > (double)m ? &low : &high) = middle.base;
+        if (sum > (double)m) {
+            low = middle.base;
+        } else {
+            high = middle.base;
+        }
     }
     return high;
 }
@@ -141,7 +147,7 @@ kpca_interval kpca_interval_at(const kpca_calibration *calibration, const kpca_p
     if (!(excess > 0 && levels[KPCA_RADIUS] > 0)) {
         return (kpca_interval){middle - usual, middle + usual};
     }
-    /* Few residuals speak for a row this far from the data. The target may have moved in any way,
+    /* Few training rows were this far from the others. The target may have moved in any way,
      * and the trend that the fit carries out there may be false. So the interval grows, and also
      * reaches back toward the target of the nearest row. */
     const double radii = excess / levels[KPCA_RADIUS];

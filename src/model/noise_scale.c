@@ -13,8 +13,8 @@ enum {
 enum {
     MOST_FEATURES = 40, /* Of a wide table, those that go best with the residuals' size. */
     ROWS_PER_FACTOR = 40,
-    SLICES = 40,        /* A feature is cut at every 2.5% of the rows, */
-    SORTED_ROWS = 1000, /* as judged from at most so many. */
+    SLICES = 40,        /* A feature is cut at every 2.5% of the rows. */
+    SORTED_ROWS = 1000, /* The cuts are found on at most so many rows. */
     STEP_PLACES = 17    /* From 10% of the rows to 90%. */
 };
 
@@ -160,7 +160,8 @@ static trial best_knots(const scale_fit *fit, const candidate *c)
 {
     const size_t first = 2;
     const size_t last = SLICES - first;
-    const size_t even[KPCA_KNOTS] = {first, 11, 20, 29, last};
+    const size_t quarter = (last - first) / 4;
+    const size_t even[KPCA_KNOTS] = {first, first + quarter, SLICES / 2, last - quarter, last};
     trial best = try_knots(fit, c, even);
     for (size_t step = 0; step < STEP_PLACES; step++) {
         const size_t at = first + 2 * (step + 1);

@@ -1,4 +1,5 @@
 /* New rows with a value far outside the training range, or with a level that training never saw. */
+#include "base/statistics.h"
 #include "model/input_map.h"
 
 #include <math.h>
@@ -52,8 +53,8 @@ static double tail_allowance(const kpca_input_map *map, size_t training_rows, si
 
 size_t kpca_find_outside(const kpca_input_map *map, size_t training_rows, kpca_view x, size_t i)
 {
-    /* The range of a few rows understates that of the next ones, and each further input is another
-     * chance to pass it. */
+    /* Far means beyond the training range by this share of its length. The share is larger for few
+     * rows, whose range is too short, and for over four inputs, since any one may pass it. */
     const double margin = (0.3 + 8 / (double)kpca_max(training_rows, 1)) *
                           (1 + log((double)kpca_max(x.cols, 4) / 4) / 2.5);
     const size_t unseen = next_unseen(map, 0, x, i);
@@ -78,21 +79,15 @@ size_t kpca_find_outside(const kpca_input_map *map, size_t training_rows, kpca_v
     return farthest;
 }
 
-/* Lists the columns of the commonest levels, commonest first, and returns how many. */
+/* Lists the columns and the shares of the commonest levels, and returns how many. */
 static size_t commonest_levels(const kpca_input_map *map, category input,
-                               size_t levels[MOST_VERSIONS])
+                               kpca_ranked levels[MOST_VERSIONS])
 {
     const double *shares = kpca_column(&map->summary, KPCA_MEAN);
     size_t count = 0;
     for (size_t c = input.first; c < input.first + input.width; c++) {
-        size_t place = count;
-        while (place > 0 && shares[levels[place - 1]] < shares[c]) {
-            place--;
-        }
-        if (shares[c] > 0 && place < MOST_VERSIONS) {
-            count = kpca_min(count + 1, MOST_VERSIONS);
-            memmove(levels + place + 1, levels + place, (count - 1 - place) * sizeof *levels);
-            levels[place] = c;
+        if (shares[c] > 0) {
+            count = kpca_keep_largest(levels, count, MOST_VERSIONS, (kpca_ranked){c, shares[c]});
         }
     }
     return count;
@@ -111,27 +106,26 @@ static size_t add_versions(const kpca_input_map *map, kpca_view x, size_t i, kpc
                            const kpca_known_levels *known, size_t added)
 {
     const size_t first_unseen = next_unseen(map, 0, x, i);
-    size_t levels[MOST_VERSIONS] = {0};
+    kpca_ranked levels[MOST_VERSIONS] = {{0}};
     for (size_t k = first_unseen; k < map->categories.rows; k = next_unseen(map, k + 1, x, i)) {
         (void)commonest_levels(map, category_at(map, k), levels);
-        set_level(versions, i, category_at(map, k), levels[0]);
+        set_level(versions, i, category_at(map, k), levels[0].index);
     }
     if (first_unseen == map->categories.rows) {
         return added;
     }
     const category input = category_at(map, first_unseen);
     const size_t count = commonest_levels(map, input, levels);
-    const double *shares = kpca_column(&map->summary, KPCA_MEAN);
     double total = 0;
     for (size_t v = 0; v < count; v++) {
-        total += shares[levels[v]];
+        total += levels[v].value;
     }
     for (size_t v = 1; v < count; v++, added++) {
         kpca_view_copy_to(kpca_view_rows(kpca_view_of(versions), i, 1),
                           versions->data + x.rows + added, versions->rows);
-        set_level(versions, x.rows + added, input, levels[v]);
+        set_level(versions, x.rows + added, input, levels[v].index);
         known->owners[added] = i;
-        known->weights[added] = shares[levels[v]] / total;
+        known->weights[added] = levels[v].value / total;
     }
     return added;
 }

@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    FEW_VALUES = 12
-};
-
 static kpca_matrix gather_cells(kpca_arena *arena, kpca_view x, const size_t *rows, size_t count,
                                 const size_t *columns, size_t column_count)
 {
@@ -45,6 +41,18 @@ kpca_sample kpca_sample_gather(kpca_arena *arena, kpca_sample sample, const size
     }
     copy.groups = groups;
     return copy;
+}
+
+kpca_row_list kpca_finite_rows(kpca_arena *arena, kpca_view values)
+{
+    size_t *rows = kpca_arena_indices(arena, values.rows);
+    size_t count = 0;
+    for (size_t i = 0; rows && i < values.rows; i++) {
+        if (kpca_view_is_finite(kpca_view_rows(values, i, 1))) {
+            rows[count++] = i;
+        }
+    }
+    return (kpca_row_list){rows, count};
 }
 
 kpca_row_list kpca_draw_rows(kpca_arena *arena, kpca_row_list from, size_t most, uint64_t seed)
@@ -174,11 +182,15 @@ kpca_grouping kpca_draw_groups(kpca_arena *arena, const kpca_grouping *from, siz
     return drawn;
 }
 
+size_t kpca_count_levels(kpca_view v, size_t column)
+{
+    return kpca_count_values(kpca_view_column(v, column), v.rows, KPCA_FEW_VALUES + 1);
+}
+
 static bool columns_take_few_values(kpca_view v)
 {
     size_t c = 0;
-    while (c < v.cols &&
-           kpca_count_values(kpca_view_column(v, c), v.rows, FEW_VALUES + 1) <= FEW_VALUES) {
+    while (c < v.cols && kpca_count_levels(v, c) <= KPCA_FEW_VALUES) {
         c++;
     }
     return c == v.cols;
@@ -203,8 +215,9 @@ kpca_repeats kpca_find_repeats(kpca_arena *arena, kpca_sample sample)
             order[repeats.distinct_rows++] = j;
         }
     }
-    /* Copies agree in their target, and are few. Equal inputs with different targets, or tenfold
-     * repeats of few values, are what a contingency table looks like. */
+    /* In a contingency table rows are equal by chance, and all must count. Its target takes few
+     * values, and either equal inputs often have different targets, or the inputs take few values
+     * too and each row comes ten times. */
     const bool disagree = 4 * repeats.distinct_rows >= 5 * repeats.distinct_inputs;
     const bool tenfold = 10 * repeats.distinct_rows <= n && columns_take_few_values(sample.x);
     const bool by_chance = (disagree || tenfold) && columns_take_few_values(sample.y);

@@ -39,6 +39,9 @@ static inline size_t kpca_listed_row(kpca_row_list list, size_t i)
     return list.rows ? list.rows[i] : i;
 }
 
+/* The rows that hold no NaN and no infinity. */
+kpca_row_list kpca_finite_rows(kpca_arena *arena, kpca_view values);
+
 /* All of a list, or `most` of its rows at random. */
 kpca_row_list kpca_draw_rows(kpca_arena *arena, kpca_row_list from, size_t most, uint64_t seed);
 
@@ -70,6 +73,13 @@ static inline size_t kpca_group_size(const kpca_grouping *grouping, size_t g)
 /* Whole groups at random, with about `most` rows in all. */
 kpca_grouping kpca_draw_groups(kpca_arena *arena, const kpca_grouping *from, size_t most,
                                uint64_t seed);
+
+enum {
+    KPCA_FEW_VALUES = 12 /* A column with no more is taken as levels, not as a measurement. */
+};
+
+/* How many different values a column has, counting no further than KPCA_FEW_VALUES + 1. */
+size_t kpca_count_levels(kpca_view v, size_t column);
 
 typedef struct {
     size_t distinct_inputs;     /* Different x. */

@@ -5,8 +5,12 @@
 #include <math.h>
 
 enum {
-    THINNED_GROUP = 250
+    THINNED_GROUP = 250 /* The rows that thinning leaves in a group. */
 };
+
+/* The sd of a flag that is set in half of the rows. A rare flag's own sd would put its rows out of
+ * reach of all the others. */
+static const double flag_divisor = 0.5;
 
 bool kpca_width_is_open(const kpca_options *options)
 {
@@ -127,9 +131,8 @@ static kpca_status fit_map(kpca_input_map *map, const kpca_problem *problem, kpc
     status = kpca_map_fill(map, sample.x, &filled, err);
     /* A shift would be an intercept, which the uncentered linear fit must not have. */
     kpca_fit_scaling(&map->scaling, kpca_view_of(&filled), options->kernel != KPCA_KERNEL_LINEAR);
-    /* A rare flag's own sd would put its rows out of reach of all the others. */
     kpca_set_constant(kpca_column(&map->scaling, KPCA_DIVISOR) + sample.x.cols, map->flagged.rows,
-                      0.5);
+                      flag_divisor);
     kpca_matrix_free(&filled);
     return status;
 }

@@ -26,8 +26,10 @@ typedef struct {
     kpca_geometry geometry;
     double median_distance;
 
-    double *column_widths; /* In standardized units, if they were learned. The map's scaling holds
-                            * their ratios, and kernel.sigma the common factor. */
+    /* In standardized units, or NULL if none were learned. The map's scaling holds their ratios,
+     * and kernel.sigma the common factor. */
+    double *column_widths;
+
     kpca_width_scan scan;
     kpca_learned_kernel learned;
     size_t parameters; /* How many of the kernel's were tuned to the targets. */
@@ -35,9 +37,7 @@ typedef struct {
 } kpca_candidate;
 
 /* Fills and scales the inputs. The kernel is as the options give it, with the median distance for a
- * width that is open, so nothing is tuned yet. The caller frees the candidate, whatever the
- * outcome.
- */
+ * width that is open, so nothing is tuned yet. Free the candidate, whatever the outcome. */
 kpca_status kpca_candidate_start(kpca_candidate *candidate, const kpca_problem *problem,
                                  const kpca_runtime *runtime, kpca_error *err);
 

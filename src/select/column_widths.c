@@ -19,8 +19,8 @@ enum {
 typedef struct {
     kpca_likelihood likelihood;
     kpca_sample sample;
-    size_t count;                           /* Of the likelihood's parameters, */
-    double *current, *lower, *upper, *best; /* which these hold. */
+    size_t count;                           /* Of the likelihood's parameters. */
+    double *current, *lower, *upper, *best; /* Logarithms: of each 1 / width, then of the rest. */
     double best_cost;
     int evaluations;
     nlopt_opt optimizer;
@@ -43,7 +43,7 @@ static double evaluate(width_search *search, const double *logs, double *gradien
         kpca_likelihood_gradient(&search->likelihood, gradient);
         cblas_dscal((int)search->count, 1 / cells, gradient, 1);
     }
-    return fmin(total / cells, 1e6);
+    return fmin(total / cells, 1e6); /* The line search needs a finite cost. */
 }
 
 static double objective(unsigned count, const double *logs, double *gradient, void *state)
@@ -120,6 +120,7 @@ static bool start_from_one_input(width_search *search, size_t input)
 {
     const double to_beat = search->best_cost;
     const size_t p = search->sample.x.cols;
+    /* The other inputs get a thirtieth of their widest width, and the noise is small. */
     for (size_t k = 0; k < search->count; k++) {
         search->current[k] = k < p ? search->lower[k] + log(30) : log(0.03);
     }

@@ -15,6 +15,10 @@ enum {
     ROWS_PER_TASK = 32
 };
 
+/* Distances between these, and the widths around them, can be squared without overflow. */
+static const double least_median = 1e-120;
+static const double greatest_median = 1e120;
+
 typedef struct {
     kpca_view x;
     kpca_matrix squares, scratch;
@@ -102,7 +106,7 @@ kpca_status kpca_median_distance(const kpca_geometry *geometry, uint64_t seed, d
     }
     const kpca_status status = kpca_arena_status(&arena, err);
     kpca_arena_free(&arena);
-    if (status == KPCA_OK && !(*median > 1e-120 && *median < 1e120)) {
+    if (status == KPCA_OK && !(*median > least_median && *median < greatest_median)) {
         return kpca_fail(err, KPCA_ERR_INPUT,
                          "the distances between rows are out of range (median %g); standardize or "
                          "rescale the inputs",

@@ -28,7 +28,7 @@ kpca_status kpca_median_distance(const kpca_geometry *geometry, uint64_t seed, d
 kpca_status kpca_median_neighbours(const kpca_kernel *kernel, kpca_view x, double *neighbours,
                                    kpca_error *err);
 
-/* Makes a precomputed kernel exactly symmetric, or says why it is no kernel (precomputed.c). */
+/* Makes a square matrix exactly symmetric, or says why it is no kernel (precomputed.c). */
 kpca_status kpca_accept_precomputed(kpca_matrix *k, kpca_error *err);
 
 #endif

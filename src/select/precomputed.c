@@ -57,12 +57,6 @@ static kpca_status check_definite(const kpca_matrix *k, kpca_error *err)
 
 kpca_status kpca_accept_precomputed(kpca_matrix *k, kpca_error *err)
 {
-    if (k->rows != k->cols) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "the precomputed kernel is not square but %zu x %zu; give one column for "
-                         "each row",
-                         k->rows, k->cols);
-    }
     const kpca_status status = symmetrize(k, err);
     return status == KPCA_OK ? check_definite(k, err) : status;
 }
