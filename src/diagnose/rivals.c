@@ -138,6 +138,20 @@ static kpca_errors errors_of_mean(kpca_targets targets, kpca_view coded, kpca_vi
     return kpca_measure_errors(targets, coded, means, kpca_mean_factor(targets, coded, means));
 }
 
+static kpca_errors errors_on_test(const kpca_study *study, kpca_view predictions, size_t target,
+                                  double mean_factor)
+{
+    const kpca_targets targets = study->problem.targets;
+    if (predictions.rows == 0) {
+        return kpca_no_errors();
+    }
+    const kpca_view y = kpca_columns_of_target(targets, study->test.y, target);
+    const kpca_view predicted = kpca_columns_of_target(targets, predictions, target);
+    return study->candidate.learned.log
+               ? kpca_measure_against_raw(targets, y, predicted, mean_factor)
+               : kpca_measure_errors(targets, y, predicted, mean_factor);
+}
+
 static kpca_status measure_mean(kpca_study *study, kpca_error *err)
 {
     const kpca_targets targets = study->problem.targets;
@@ -158,10 +172,8 @@ static kpca_status measure_mean(kpca_study *study, kpca_error *err)
         study->mean[t] =
             (kpca_mean_baseline){errors_of_mean(targets, coded, means).rmse, kpca_no_errors()};
         if (for_test.rows > 0) {
-            study->mean[t].test =
-                kpca_measure_errors(targets, kpca_columns_of_target(targets, study->test.y, t),
-                                    kpca_columns_of_target(targets, kpca_view_of(&for_test), t),
-                                    kpca_mean_factor(targets, coded, means));
+            study->mean[t].test = errors_on_test(study, kpca_view_of(&for_test), t,
+                                                 kpca_mean_factor(targets, coded, means));
         }
     }
     kpca_matrix_free(&left_out);
@@ -191,8 +203,9 @@ kpca_status kpca_compare_rivals(kpca_study *study, const kpca_runtime *runtime, 
 kpca_errors kpca_test_errors(const kpca_study *study, size_t rival, size_t target)
 {
     const kpca_rival *of = &study->rivals[rival];
-    return of->fit ? kpca_errors_of(&of->fit->model, study->test.y, of->test, target)
-                   : kpca_no_errors();
+    return of->fit
+               ? errors_on_test(study, of->test, target, of->fit->model.mean_factors.data[target])
+               : kpca_no_errors();
 }
 
 double kpca_left_out_rmse(const kpca_study *study, kpca_measured who, size_t target)

@@ -47,22 +47,12 @@ static kpca_status find_twins(kpca_study *study, const kpca_runtime *runtime, kp
     return status;
 }
 
-/* A test row that has no logarithm shows that the target is not always positive. */
-static bool may_take_log(const kpca_study *study)
-{
-    const kpca_problem *problem = &study->problem;
-    bool may = problem->targets.classes == 0 && !problem->targets.log && !problem->sample.signal;
-    for (size_t i = 0; may && has_targets(study) && i < study->test.y.rows; i++) {
-        may = study->test.y.data[i] > 0;
-    }
-    return may;
-}
-
 static kpca_status choose(kpca_study *study, const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_problem *problem = &study->problem;
     const kpca_learned_kernel *learned = &study->candidate.learned;
-    problem->scope.try_log = may_take_log(study);
+    problem->scope.try_log =
+        problem->targets.classes == 0 && !problem->targets.log && !problem->sample.signal;
     const kpca_status status = kpca_candidate_choose(&study->candidate, problem,
                                                      study->depth == KPCA_IN_FULL, runtime, err);
     /* Folds that nobody asked for learn the widths again, but keep the view. */
@@ -71,7 +61,6 @@ static kpca_status choose(kpca_study *study, const kpca_runtime *runtime, kpca_e
     if (status == KPCA_OK && learned->log) {
         problem->targets.log = true;
         problem->sample.y = kpca_logarithms(&study->arena, problem->sample.y);
-        study->test.y = kpca_logarithms(&study->arena, study->test.y);
         return kpca_arena_status(&study->arena, err);
     }
     return status;
@@ -94,6 +83,13 @@ static kpca_status fit(kpca_study *study, const kpca_runtime *runtime, kpca_erro
     if (in_full) {
         extras.test_x = study->test.x;
         extras.test_y = study->test.y;
+    }
+    if (in_full && study->candidate.learned.log) { /* The curve is on the fitted scale. */
+        extras.test_y = kpca_logarithms(&study->arena, study->test.y);
+        if (study->arena.failed) {
+            return kpca_out_of_memory(err);
+        }
+        extras.test_x.rows = kpca_view_is_finite(extras.test_y) ? extras.test_x.rows : 0;
     }
     return kpca_fit_candidate(&study->fitted, &study->candidate, problem, &extras, runtime, err);
 }

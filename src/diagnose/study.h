@@ -42,7 +42,7 @@ typedef struct {
     kpca_problem problem;
     const size_t *order; /* The caller's row behind each sorted row. */
     const size_t *lines; /* For the caller's rows, or NULL. */
-    kpca_sample test;
+    kpca_sample test;    /* Its y stays as it is if `best` chooses the logarithm. */
     const size_t *test_lines;
 
     kpca_candidate candidate;

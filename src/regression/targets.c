@@ -106,8 +106,9 @@ static double spread_of(kpca_targets targets, const double *coded, const double 
     return spread;
 }
 
-kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view predicted,
-                                double mean_factor)
+/* `coded` holds logarithms if `targets` says so, and `predicted` if `fitted` does. */
+static kpca_errors measure(kpca_targets targets, kpca_view coded, kpca_targets fitted,
+                           kpca_view predicted, double mean_factor)
 {
     size_t rows = 0;
     double wrong = 0;
@@ -120,7 +121,7 @@ kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view
         for (size_t j = 0; j < coded.cols; j++) {
             const double truth = kpca_decode_prediction(targets, kpca_view_at(coded, i, j), 1);
             const double residual =
-                truth - kpca_decode_prediction(targets, kpca_view_at(predicted, i, j), mean_factor);
+                truth - kpca_decode_prediction(fitted, kpca_view_at(predicted, i, j), mean_factor);
             squares += residual * residual;
             sizes += fabs(residual);
         }
@@ -141,6 +142,18 @@ kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view
                          .r2 = spread > 0 ? 1 - squares / spread : NAN,
                          .error_rate = targets.classes > 0 ? wrong / (double)rows : NAN,
                          .rows = rows};
+}
+
+kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view predicted,
+                                double mean_factor)
+{
+    return measure(targets, coded, targets, predicted, mean_factor);
+}
+
+kpca_errors kpca_measure_against_raw(kpca_targets targets, kpca_view y, kpca_view predicted,
+                                     double mean_factor)
+{
+    return measure((kpca_targets){.count = targets.count}, y, targets, predicted, mean_factor);
 }
 
 double kpca_headline_error(kpca_targets targets, kpca_errors errors)

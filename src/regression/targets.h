@@ -62,6 +62,10 @@ kpca_errors kpca_no_errors(void);
 kpca_errors kpca_measure_errors(kpca_targets targets, kpca_view coded, kpca_view predicted,
                                 double mean_factor);
 
+/* The same for a numeric target in its own units, which need have no logarithm. */
+kpca_errors kpca_measure_against_raw(kpca_targets targets, kpca_view y, kpca_view predicted,
+                                     double mean_factor);
+
 /* The one figure that stands for a fit: the error rate for classes, otherwise the RMSE. */
 double kpca_headline_error(kpca_targets targets, kpca_errors errors);
 

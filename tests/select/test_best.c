@@ -124,7 +124,31 @@ static bool fits_logarithm(const owned_sample *train, const owned_sample *test)
     return log;
 }
 
-static void the_logarithm_is_taken_only_where_it_helps_and_exists(void **state)
+/* The model stays as it is, and the test error is measured although there is no logarithm. */
+static void check_negated_test_rows(const owned_sample *train, const owned_sample *test)
+{
+    const kpca_data train_data = data_of(train);
+    const kpca_data test_data = data_of(test);
+    const kpca_options options = best_options();
+    const size_t n = test->y.rows;
+    kpca_matrix alone = fit_and_predict(train_data, options, &test->x);
+    for (size_t i = 0; i < n; i++) {
+        test->y.data[i] = -test->y.data[i];
+    }
+    kpca_model *model = NULL;
+    kpca_report *report = NULL;
+    assert_ok(kpca_analyze(&train_data, &test_data, &options, &model, &report, NULL));
+    kpca_matrix beside = predict_rows(model, &test->x);
+    assert_close(rms_difference(beside.data, alone.data, n), 0, 1e-8);
+    assert_close(kpca_report_number(report, "best.test_error"),
+                 rms_difference(alone.data, test->y.data, n), 1e-8);
+    kpca_matrix_free(&alone);
+    kpca_matrix_free(&beside);
+    kpca_report_free(report);
+    kpca_model_free(model);
+}
+
+static void the_logarithm_is_taken_only_where_it_helps(void **state)
 {
     (void)state;
     owned_sample train = draw_sample(150, 2, growth_target, 0.1, 1);
@@ -134,8 +158,7 @@ static void the_logarithm_is_taken_only_where_it_helps_and_exists(void **state)
         test.y.data[i] = exp(test.y.data[i]);
     }
     assert_true(fits_logarithm(&train, &test));
-    test.y.data[kpca_least(test.y.data, 150)] = 0;
-    assert_false(fits_logarithm(&train, &test));
+    check_negated_test_rows(&train, &test);
 
     for (size_t i = 0; i < 150;
          i++) { /* As skewed, but a polynomial, which a logarithm sharpens. */
@@ -368,7 +391,7 @@ int main(void)
         cmocka_unit_test(idle_inputs_cost_little_at_every_size),
         cmocka_unit_test(a_target_that_is_fast_in_one_input_is_found),
         cmocka_unit_test(a_curved_effect_is_found_among_many_idle_inputs),
-        cmocka_unit_test(the_logarithm_is_taken_only_where_it_helps_and_exists),
+        cmocka_unit_test(the_logarithm_is_taken_only_where_it_helps),
         cmocka_unit_test(units_offsets_row_order_and_threads_do_not_matter),
         cmocka_unit_test(constant_columns_and_copies_leave_the_kernel_as_it_is),
         cmocka_unit_test(tiny_tables_are_predicted_within_reason),
