@@ -7,6 +7,8 @@ call scripts."panels.gpi" "errors"
 
 file = csv("errors")
 tested = mark("n_test") > 0
+# The curves are then errors of ln y, while the marked errors are in y's units.
+logged = mark("log_target") > 0
 best(v) = positive(variant_mark(v, "loo_error"))
 named(v, curve) = known(best(v)) ? variant(v).", ".curve : ""
 
@@ -32,7 +34,14 @@ do for [format in formats] {
             start = known(start) ? start : cell(5), \
             low = least(low, positive(least(least(cell(4), cell(5)), least(cell(6), cell(7))))), \
             0) nooutput
-        ridge = positive(target_mark("ridge_loo_error"))
+        ridge = logged ? NaN : positive(target_mark("ridge_loo_error"))
+        array chosen[2] = [best(1), best(2)]
+        do for [v = 1:(logged ? 2 : 0)] {
+            at = NaN
+            stats [*:*][*:*] file using \
+                (at = cell(1) == variant_mark(v, "components") ? cell(3 + v) : at, 0) nooutput
+            chosen[v] = at
+        }
 
         # From a little below the best error to a little above that of the mean. The training error
         # runs out at the bottom, and the uncentered one at the top if the target is far from 0.
@@ -43,7 +52,7 @@ do for [format in formats] {
         first = 0
         call scripts."count_axis.gpi" "x" "log"
 
-        set ylabel "RMSE of ".target_name(t) noenhanced
+        set ylabel (logged ? "RMSE of ln " : "RMSE of ").target_name(t) noenhanced
         style = curve_style(last)
         load scripts."errors_panel.gpi"
     }

@@ -50,6 +50,7 @@ bool kpca_write_marks(FILE *out, json_t *summary)
     kpca_csv_mark(out, NULL, "classes", (double)kpca_class_count(summary));
     kpca_csv_mark(out, NULL, "inputs", (double)json_array_size(inputs));
     kpca_csv_mark(out, NULL, "best", kpca_is_best(summary));
+    kpca_csv_mark(out, NULL, "log_target", kpca_fits_logarithm(summary));
     kpca_csv_mark(out, NULL, "importance_curve", kpca_importance_is_curve(summary));
     kpca_csv_mark(out, NULL, "signal_given", kpca_has(summary, "settings.signal"));
     kpca_csv_mark(out, NULL, "color", kpca_has(summary, "data.color"));
