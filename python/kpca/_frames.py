@@ -144,7 +144,7 @@ def _level_numbers(cells: pd.Series, column: Column) -> tuple[NDArray[np.intp], 
         warn(
             "unseen_category",
             f"the input {column.name!r} has categories that training never saw, such as "
-            f"{unseen[0]!r}; they count as none of the known ones",
+            f"{unseen[0]!r}; results for such rows are guesses",
         )
     return np.array([*numbers, -1])[codes], codes < 0
 

@@ -31,8 +31,8 @@ typedef struct {
  * It refuses an OpenBLAS that miscomputes, and holds OpenBLAS to the runtime's threads until the
  * end. 0 threads means all the cores allowed, but no more than OpenBLAS's own count. There may be
  * fewer than asked, with a serial OpenBLAS or under a memory limit. Brackets may nest, and many
- * threads may be in one. `err` must last until the end, since cancelling writes its message there.
- */
+ * threads may be in one. `err` must last until the end, since cancelling writes its
+ * message there. */
 kpca_status kpca_runtime_begin(kpca_runtime *runtime, size_t threads, kpca_error *err);
 void kpca_runtime_end(kpca_runtime *runtime); /* Also after a failed begin. */
 

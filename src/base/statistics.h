@@ -46,12 +46,12 @@ size_t kpca_sort(double *values, size_t n);
 /* The quantile at `level` in [0, 1] of n sorted values, interpolated linearly; NaN if n = 0. */
 double kpca_quantile(const double *sorted, size_t n, double level);
 
-/* The value that would stand at position k < n if they were sorted, in linear time. Reorders them.
- */
+/* The value that would stand at position k < n if they were sorted, in linear time.
+ * Reorders them. */
 double kpca_select(double *values, size_t n, size_t k);
 
-/* The middle one of n >= 1 values, or the lower of the middle two, in linear time. Reorders them.
- */
+/* The middle one of n >= 1 values, or the lower of the middle two, in linear time.
+ * Reorders them. */
 double kpca_select_median(double *values, size_t n);
 
 /* The z with P(|N(0, 1)| <= z) = level. */

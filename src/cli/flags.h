@@ -4,8 +4,8 @@
 
 #include "base/notes.h"
 
-/* In place, in a buffer of `size` bytes, at most that of an error. Other text in backquotes stays.
- */
+/* In place, in a buffer of `size` bytes, at most that of an error. Other text in
+ * backquotes stays. */
 void kpca_respell_options(char *message, size_t size);
 void kpca_respell_notes(kpca_notes *notes);
 

@@ -21,8 +21,8 @@ static bool shapes_the_model(const kpca_option *option)
     return kpca_option_is_for(option, KPCA_FIT) && !cosmetic;
 }
 
-/* fit has no --signal or --color, so it must ignore those columns, and not take one for the target.
- */
+/* fit has no --signal or --color, so it must ignore those columns, and not take one for
+ * the target. */
 static void ignore_analysis_columns(kpca_value *values, const kpca_coding *coding,
                                     kpca_text *ignored)
 {

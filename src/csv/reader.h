@@ -40,8 +40,8 @@ typedef struct {
     kpca_record lookahead;
 } kpca_reader;
 
-/* Start from {0}, and close it also after a failure. Borrows `expected` and the dialect's strings.
- */
+/* Start from {0}, and close it also after a failure. Borrows `expected` and the
+ * dialect's strings. */
 kpca_status kpca_reader_open(kpca_reader *reader, const char *path, const kpca_dialect *dialect,
                              const kpca_expectation *expected, kpca_error *err);
 

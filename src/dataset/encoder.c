@@ -188,7 +188,7 @@ void kpca_encoder_add_notes(const kpca_encoder *encoder, kpca_notes *notes)
     } kinds[] = {{&encoder->respelled, "merged_spellings",
                   "spellings that differ only in case or form count as one category", ""},
                  {&encoder->unseen_levels, "unseen_category",
-                  "a category unseen in training counts as none of the known ones",
+                  "a category was never seen in training, so the result is a guess",
                   "; check the spelling, or train on rows that have it"},
                  {&encoder->unseen_classes, "unseen_class",
                   "a class unseen in training cannot be predicted, and counts as an error",

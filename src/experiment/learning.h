@@ -1,7 +1,7 @@
 /* The paper's open question: do kernel principal components help an adaptive filter, and does
  * centering them? In each trial a first block of the five clusters' inputs gives the atoms and the
- * components. Then filters start from zero on a stream of new samples, and are scored against psi.
- */
+ * components. Then filters start from zero on a stream of new samples, and are scored
+ * against psi. */
 #ifndef KPCA_EXPERIMENT_LEARNING_H
 #define KPCA_EXPERIMENT_LEARNING_H
 

@@ -1,5 +1,5 @@
-/* How the centered spectrum relates to the uncentered one: interlacing, and the appendix's lemmas.
- */
+/* How the centered spectrum relates to the uncentered one: interlacing, and the
+ * appendix's lemmas. */
 #ifndef KPCA_EXPERIMENT_LEMMAS_H
 #define KPCA_EXPERIMENT_LEMMAS_H
 

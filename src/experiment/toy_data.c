@@ -29,8 +29,8 @@ static double psi_at(kpca_psi psi, const double x[2])
                       : bumps(x, psi.width * psi.width);
 }
 
-/* |psi|^2 = s^4 / (sigma^2 t) sum_kl a_k a_l exp(-|c_k - c_l|^2 / 2t), if t = 2 s^2 - sigma^2 > 0.
- */
+/* |psi|^2 = s^4 / (sigma^2 t) sum_kl a_k a_l exp(-|c_k - c_l|^2 / 2t), if t = 2 s^2 - sigma^2
+ * > 0. */
 double kpca_psi_norm(kpca_psi psi, double sigma)
 {
     if (psi.linear) {

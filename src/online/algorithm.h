@@ -29,8 +29,8 @@ typedef struct {
     /* May be NULL. Limits a forecast that was made from other forecasts. */
     double (*limit_forecast)(const void *state, double forecast);
 
-    /* Follows predict on the same x and work. Returns false if it passed over the row as a spike.
-     */
+    /* Follows predict on the same x and work. Returns false if it passed over the row as
+     * a spike. */
     bool (*learn)(void *state, const double *x, double y, double prediction, double *work);
 
     /* May be NULL. Follows learn, and does the occasional work that needs BLAS. After a failure the

@@ -3,8 +3,8 @@
  * and Learning Systems, 2012.
  *
  * It keeps a Gaussian posterior of the function's values at the atoms, and forgets by drifting back
- * to the prior. Each row is first taken in as an atom; over the budget, the least useful one goes.
- */
+ * to the prior. Each row is first taken in as an atom; over the budget, the least useful
+ * one goes. */
 #include "online/atoms.h"
 #include "online/symmetric.h"
 

@@ -50,8 +50,8 @@ typedef struct {
     void (*symmetric_pass)(kpca_padded_matrix s, size_t n, double sign, const double *v,
                            const double *x, double *out);
 
-    /* For the factorization of rls.h, and a padded z of n + 1 entries: solves U^T a = z in place.
-     */
+    /* For the factorization of rls.h, and a padded z of n + 1 entries: solves U^T a = z
+     * in place. */
     void (*solve_upper)(kpca_padded_matrix upper, size_t n, double *z);
 
     /* Adds the row z with this weight to the factorization, and overwrites z. The entries before

@@ -1,6 +1,6 @@
 /* The loops of loops.h, written once for vectors of any width. The file that includes this defines
- * LANES, the doubles in a vector; TARGET, the functions' attributes; and LOOP_SET, the set's name.
- */
+ * LANES, the doubles in a vector; TARGET, the functions' attributes; and LOOP_SET, the
+ * set's name. */
 #include "online/loops.h"
 
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(8), may_alias));
@@ -75,8 +75,8 @@ TARGET static void combine_rows(kpca_padded_matrix a, size_t n, size_t cols, con
 
 /* ---- Symmetric matrices ---- */
 
-/* Rows i to i + LANES - 1. Left of its diagonal block, an entry also stands for its mirror image.
- */
+/* Rows i to i + LANES - 1. Left of its diagonal block, an entry also stands for its
+ * mirror image. */
 INLINED void pass_strip(kpca_padded_matrix s, size_t i, double sign, const double *restrict v,
                         const double *restrict x, double *restrict out, bool update, bool multiply)
 {

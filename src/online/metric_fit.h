@@ -1,7 +1,7 @@
 /* Ridge regression on the centered components of a kernel that is the sum of two: a Gaussian of
  * unit width on x A, and the linear kernel x . x' / p. The p x p matrix A is the metric, and acts
- * on the first p inputs. A sample is a matrix of standardized rows whose last column is the target.
- */
+ * on the first p inputs. A sample is a matrix of standardized rows whose last column is
+ * the target. */
 #ifndef KPCA_ONLINE_METRIC_FIT_H
 #define KPCA_ONLINE_METRIC_FIT_H
 

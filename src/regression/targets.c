@@ -87,8 +87,8 @@ kpca_errors kpca_no_errors(void)
     return (kpca_errors){NAN, NAN, NAN, NAN, 0};
 }
 
-/* The sum of squares of a column about its mean, by Welford's method, where there is a prediction.
- */
+/* The sum of squares of a column about its mean, by Welford's method, where there is
+ * a prediction. */
 static double spread_of(kpca_targets targets, const double *coded, const double *predicted,
                         size_t n)
 {

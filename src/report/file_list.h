@@ -46,8 +46,8 @@ kpca_listed_file kpca_figure_file(const char *figure, const kpca_figure_format *
 void kpca_file_list_add_figures(kpca_file_list *list, const kpca_outputs *outputs,
                                 const kpca_file_list *tables);
 
-/* The files of a run, with every figure that it may get. If `run` is NULL, those of the usual run.
- */
+/* The files of a run, with every figure that it may get. If `run` is NULL, those of the
+ * usual run. */
 void kpca_file_list_of_run(kpca_file_list *list, const kpca_outputs *outputs, const void *run);
 
 bool kpca_table_applies(const kpca_table_output *table, const void *run);

@@ -1,5 +1,5 @@
-/* What the model learned, and where it fails: the classes, the inputs that matter, the worst rows.
- */
+/* What the model learned, and where it fails: the classes, the inputs that matter, the
+ * worst rows. */
 #include "report/page_sections.h"
 
 enum {

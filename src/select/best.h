@@ -1,6 +1,5 @@
 /* The kernel that `best` learns: exp(-|u o dz|^2 / 2) + a exp(-|v o dz|), on a view z of the
- * inputs.
- */
+ * inputs. */
 #ifndef KPCA_SELECT_BEST_H
 #define KPCA_SELECT_BEST_H
 

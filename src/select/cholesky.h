@@ -1,5 +1,5 @@
-/* The Cholesky factor L of a symmetric n x n matrix, which takes the place of its lower triangle.
- */
+/* The Cholesky factor L of a symmetric n x n matrix, which takes the place of its
+ * lower triangle. */
 #ifndef KPCA_SELECT_CHOLESKY_H
 #define KPCA_SELECT_CHOLESKY_H
 

@@ -107,10 +107,11 @@ kpca_status kpca_median_distance(const kpca_geometry *geometry, uint64_t seed, d
     const kpca_status status = kpca_arena_status(&arena, err);
     kpca_arena_free(&arena);
     if (status == KPCA_OK && !(*median > least_median && *median < greatest_median)) {
-        return kpca_fail(err, KPCA_ERR_INPUT,
-                         "the distances between rows are out of range (median %g); standardize or "
-                         "rescale the inputs",
-                         *median);
+        return kpca_fail(
+            err, KPCA_ERR_INPUT,
+            "the distances between rows are out of range (median %g); give inputs that "
+            "vary, and standardize or rescale them",
+            *median);
     }
     return status;
 }

@@ -82,8 +82,8 @@ size_t kpca_find_leading_input(kpca_arena *arena, kpca_sample sample)
     double least = 1 - 4 / sqrt((double)n);
     for (size_t c = 0; order && c < sample.x.cols; c++) {
         const double *column = kpca_view_column(sample.x, c);
-        /* Among ties the order is that of the other columns, which would get this one the credit.
-         */
+        /* Among ties the order is that of the other columns, which would get this one
+         * the credit. */
         if (kpca_count_values(column, n, 8) == 8) {
             kpca_sort_by_key(order, n, column);
             const double ratio = step_ratio(sample.y, order);

@@ -1,5 +1,5 @@
-/* The rows from which a likelihood learns a kernel. What these functions make lives in the arena.
- */
+/* The rows from which a likelihood learns a kernel. What these functions make lives in
+ * the arena. */
 #ifndef KPCA_SELECT_LEARNING_ROWS_H
 #define KPCA_SELECT_LEARNING_ROWS_H
 

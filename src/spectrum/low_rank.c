@@ -60,8 +60,8 @@ static bool is_exact(const kpca_pivots *pivots)
     return kpca_pivots_missing(pivots) <= KPCA_EXACT_TRACE;
 }
 
-/* Chooses the pivots and sums the moments, unless only an exact answer will do and there is none.
- */
+/* Chooses the pivots and sums the moments, unless only an exact answer will do and there
+ * is none. */
 static kpca_status factorize(low_rank *state, const kpca_runtime *runtime, kpca_error *err)
 {
     kpca_pivots *pivots = &state->pivots;

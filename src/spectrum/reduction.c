@@ -105,8 +105,8 @@ static void pack_panels(kpca_matrix *a)
     kpca_matrix_keep_columns(a, (n + APPLY_PANEL) / 2 + 1); /* packed <= n (n + APPLY_PANEL) / 2 */
 }
 
-/* dlarft's recurrence, S(0:j, j) = -tau_j S(0:j, 0:j) V(:, 0:j)^T v_j, with V^T V by one product.
- */
+/* dlarft's recurrence, S(0:j, j) = -tau_j S(0:j, 0:j) V(:, 0:j)^T v_j, with V^T V by
+ * one product. */
 static kpca_status factor_panel(void *shared, const kpca_task *task)
 {
     const kpca_reduction *reduction = shared;

@@ -36,8 +36,8 @@ kpca_status kpca_solve_svd(const kpca_solve *solve, const kpca_runtime *runtime,
 kpca_status kpca_dense_begin(const kpca_solve *solve, const kpca_runtime *runtime,
                              kpca_matrix *gram, kpca_error *err);
 
-/* Given all n eigenvalues, sets the rank, and drops the loadings' columns that were not asked for.
- */
+/* Given all n eigenvalues, sets the rank, and drops the loadings' columns that were not
+ * asked for. */
 void kpca_dense_trim(kpca_spectrum *spectrum, const kpca_spectrum_request *request);
 
 /* Completes a spectrum that is trimmed, and has columns of Q as its loadings. */

@@ -126,8 +126,8 @@ kpca_status kpca_spectrum_visit_new(const kpca_spectrum *spectrum, kpca_view x, 
                                     kpca_visitor visitor, void *state, const kpca_runtime *runtime,
                                     kpca_error *err);
 
-/* A new matrix Q^T b over the columns of Q that can be asked for, where b was not known up front.
- */
+/* A new matrix Q^T b over the columns of Q that can be asked for, where b was not known
+ * up front. */
 kpca_status kpca_spectrum_project(const kpca_spectrum *spectrum, kpca_view b,
                                   const kpca_runtime *runtime, kpca_matrix *out, kpca_error *err);
 

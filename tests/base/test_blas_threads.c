@@ -1,5 +1,5 @@
-/* Calls from several threads at once. `make blas-check` repeats this with each build of OpenBLAS.
- */
+/* Calls from several threads at once. `make blas-check` repeats this with each build
+ * of OpenBLAS. */
 #include "base/blas.h"
 #include "base/runtime.h"
 #include "support/check.h"

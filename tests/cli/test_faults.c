@@ -1,5 +1,5 @@
-/* Full disks, closed pipes and outputs that are inputs: nothing is lost, and no success is false.
- */
+/* Full disks, closed pipes and outputs that are inputs: nothing is lost, and no success
+ * is false. */
 #include "support/outcome.h"
 #include "support/sample_files.h"
 

@@ -153,8 +153,8 @@ static void folds_keep_groups_whole_and_choose_by_them(void **state)
     free_sample(&sample);
 }
 
-/* With two groups each fold learns from one, and has no other group to choose d and the width by.
- */
+/* With two groups each fold learns from one, and has no other group to choose d and the
+ * width by. */
 static void a_fold_of_one_group_chooses_by_its_rows(void **state)
 {
     (void)state;

@@ -30,6 +30,14 @@ static bool gives_code(owned_sample sample, kpca_options options, const char *co
     return report_has_code(report, code);
 }
 
+/* These verdicts do not need the many folds that so few rows would get. */
+static kpca_options two_folds(void)
+{
+    kpca_options options = default_options();
+    options.folds = 2;
+    return options;
+}
+
 static void assert_no_warning(void)
 {
     const char *code = NULL;
@@ -62,7 +70,8 @@ static void the_toy_data_never_get_a_warning(void **state)
             .n = 100, .psi = {.width = 0.2}, .noise = 0.1, .seed = seed};
         kpca_toy_sample toy;
         assert_ok(kpca_toy_draw(&toy, &request, NULL));
-        analyze(&(owned_sample){toy.x, {toy.y, 100, 1}}, default_options());
+        analyze(&(owned_sample){toy.x, {toy.y, 100, 1}},
+                seed <= 5 ? default_options() : two_folds());
         assert_close(kpca_report_number(report, "signal"), 1, 0);
         assert_no_warning();
         kpca_toy_free(&toy);
@@ -72,11 +81,9 @@ static void the_toy_data_never_get_a_warning(void **state)
 static void pure_noise_has_no_signal_nine_times_in_ten(void **state)
 {
     (void)state;
-    kpca_options options = default_options();
-    options.folds = 2; /* The verdict does not need the many that so few rows would get. */
     int silent = 0;
     for (uint64_t seed = 1; seed <= 100; seed++) {
-        silent += gives_code(draw_sample(60, 2, flat_target, 1, seed), options, "no_signal");
+        silent += gives_code(draw_sample(60, 2, flat_target, 1, seed), two_folds(), "no_signal");
     }
     assert_in_range(silent, 90, 100);
 }
@@ -93,7 +100,7 @@ static owned_sample twice(owned_sample sample)
 static void copies_and_learned_widths_do_not_pass_for_signal(void **state)
 {
     (void)state;
-    kpca_options options = default_options();
+    kpca_options options = two_folds();
     options.per_column = 1;
     int silent = 0;
     for (uint64_t seed = 1; seed <= 40; seed++) {
@@ -159,10 +166,10 @@ static void a_linear_target_is_recognized(void **state)
     (void)state;
     int linear = 0;
     for (uint64_t seed = 1; seed <= 10; seed++) {
-        linear += gives_code(draw_sample(100, 2, plane_target, 0.1, seed), default_options(),
-                             "widest_kernel");
-        assert_false(gives_code(draw_sample(100, 2, wave_target, 0.1, seed), default_options(),
-                                "widest_kernel"));
+        linear +=
+            gives_code(draw_sample(100, 2, plane_target, 0.1, seed), two_folds(), "widest_kernel");
+        assert_false(
+            gives_code(draw_sample(100, 2, wave_target, 0.1, seed), two_folds(), "widest_kernel"));
     }
     assert_in_range(linear, 8, 10);
     assert_true(gives_code(draw_sample(100, 2, plane_target, 0.1, 1), options_with_sigma(0.4),

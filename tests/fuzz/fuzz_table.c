@@ -1,5 +1,5 @@
-/* An input is three bytes of options, a training file and, after a form feed, a file of new rows.
- */
+/* An input is three bytes of options, a training file and, after a form feed, a file of
+ * new rows. */
 #include "harness.h"
 
 #include "dataset/dataset.h"

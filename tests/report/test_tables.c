@@ -104,8 +104,8 @@ static void each_result_is_in_its_column(void **state)
     kpca_experiment_free(&experiment);
 }
 
-/* The line through (0, 0), (1, 1), (3, 4) is (19 x - 2) / 14; the leverages are 10, 5, 13 over 14.
- */
+/* The line through (0, 0), (1, 1), (3, 4) is (19 x - 2) / 14; the leverages are 10, 5, 13
+ * over 14. */
 static void rows_are_reported_by_their_line(void **state)
 {
     (void)state;

@@ -193,8 +193,8 @@ static double left_out_error(const kpca_leaf_fit *made, kpca_view y, size_t t)
     return rms_difference(kpca_column(&made->left_out, t), kpca_view_column(y, t), y.rows);
 }
 
-/* From above and from below, it ends where neither neighbour is better by a quarter of a percent.
- */
+/* From above and from below, it ends where neither neighbour is better by a quarter of
+ * a percent. */
 static void each_target_walks_to_its_own_rho(void **state)
 {
     (void)state;
