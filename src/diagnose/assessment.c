@@ -94,9 +94,14 @@ static void keep_one(kpca_measurement *kept, kpca_measurement *other, bool take_
 static kpca_status weigh_twins(kpca_assessment *assessment, const kpca_assessment_request *request,
                                const kpca_runtime *runtime, kpca_error *err)
 {
+    bool may_matter = false;
+    kpca_status status = kpca_screen_twins(&may_matter, request, runtime, err);
+    if (status != KPCA_OK || !may_matter) {
+        return status;
+    }
     kpca_measurement *by_rows = &assessment->measurement;
     kpca_measurement by_twins = {.source = KPCA_BY_GROUPS, .units = request->twins.groups};
-    const kpca_status status = kpca_measure_by_formula(&by_twins, request, runtime, err);
+    status = kpca_measure_by_formula(&by_twins, request, runtime, err);
     const size_t n = request->problem->sample.x.rows;
     assessment->twins_matter =
         status == KPCA_OK && (error_ratio(request->problem, by_rows, &by_twins) > twins_ratio ||

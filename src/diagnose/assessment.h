@@ -88,6 +88,11 @@ kpca_time_order kpca_find_time_order(kpca_arena *arena, const kpca_problem *prob
 kpca_status kpca_mean_left_out(kpca_matrix *predictions, kpca_view y, const size_t *units,
                                kpca_error *err);
 
+/* On many rows, a sample of the twins shows cheaply whether leaving them out together may raise the
+ * squared error by a tenth (measurement.c). */
+kpca_status kpca_screen_twins(bool *may_matter, const kpca_assessment_request *request,
+                              const kpca_runtime *runtime, kpca_error *err);
+
 /* These fill a measurement whose source, units and chose_again are set (measurement.c). */
 kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
                                     const kpca_assessment_request *request,

@@ -2,11 +2,15 @@
 #include "diagnose/assessment.h"
 
 #include "base/statistics.h"
+#include "regression/left_out.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    FORMULA_ROWS = 20000 /* Enough for the intervals; the sweep has the error over all rows. */
+    FORMULA_ROWS = 8192, /* Enough for the intervals; the sweep has the error over all rows. */
+    LOW_RANK_FORMULA_ROWS = 4096, /* There each row's components must be computed again. */
+    SCREENED_TWINS = 1024
 };
 
 void kpca_measurement_free(kpca_measurement *measurement)
@@ -66,9 +70,13 @@ kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
         const kpca_variant_result *result = &fitted->pipeline.variants[model->variant];
         const bool sample_will_do =
             !request->every_row && kpca_criterion_is_error(problem, measurement->units);
+        const size_t sample_rows =
+            problem->sample.x.rows > FORMULA_ROWS && result->spectrum.route == KPCA_ROUTE_LOW_RANK
+                ? LOW_RANK_FORMULA_ROWS
+                : FORMULA_ROWS;
         status = kpca_left_out_predictions(
             &result->projected, result->choices[model->estimator].settings, measurement->units,
-            sample_will_do ? FORMULA_ROWS : SIZE_MAX, runtime, predictions, err);
+            sample_will_do ? sample_rows : SIZE_MAX, runtime, predictions, err);
         if (status == KPCA_OK && measurement->units && measures_rivals(request)) {
             status = kpca_left_out_predictions(&result->projected,
                                                result->choices[KPCA_ESTIMATOR_RIDGE].settings,
@@ -79,6 +87,84 @@ kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
     return status == KPCA_OK ? kpca_mean_left_out(&measurement->predictions[KPCA_OF_MEAN],
                                                   problem->sample.y, measurement->units, err)
                              : status;
+}
+
+/* Some of the sets of twins, without the rows that stand alone. */
+static kpca_grouping draw_twin_sets(kpca_arena *arena, const kpca_assessment_request *request)
+{
+    kpca_grouping sets =
+        kpca_group_rows(arena, request->twins.groups, request->problem->sample.x.rows);
+    const size_t groups = sets.count;
+    sets.count = 0;
+    size_t kept_rows = 0;
+    for (size_t g = 0; !arena->failed && g < groups; g++) {
+        const size_t first = sets.starts[g];
+        const size_t size = kpca_group_size(&sets, g);
+        if (size > 1) {
+            memmove(sets.rows + kept_rows, sets.rows + first, size * sizeof *sets.rows);
+            sets.starts[sets.count++] = kept_rows;
+            kept_rows += size;
+        }
+    }
+    if (arena->failed) {
+        return (kpca_grouping){0};
+    }
+    sets.starts[sets.count] = kept_rows;
+    return kpca_draw_groups(arena, &sets, SCREENED_TWINS, request->problem->options.seed);
+}
+
+/* Of one target, over some rows. */
+static double mean_squared_error(const kpca_problem *problem, const kpca_matrix *predictions,
+                                 const kpca_grouping *rows, size_t target)
+{
+    const kpca_view y = kpca_columns_of_target(problem->targets, problem->sample.y, target);
+    const kpca_view predicted =
+        kpca_columns_of_target(problem->targets, kpca_view_of(predictions), target);
+    double sum = 0;
+    for (size_t c = 0; c < y.cols; c++) {
+        for (size_t k = 0; k < rows->count; k++) {
+            const size_t i = rows->rows[k];
+            sum += pow(kpca_view_at(y, i, c) - kpca_view_at(predicted, i, c), 2);
+        }
+    }
+    return sum / (double)(rows->count * y.cols);
+}
+
+kpca_status kpca_screen_twins(bool *may_matter, const kpca_assessment_request *request,
+                              const kpca_runtime *runtime, kpca_error *err)
+{
+    const kpca_problem *problem = request->problem;
+    const kpca_view y = problem->sample.y;
+    *may_matter = true;
+    if (y.rows <= FORMULA_ROWS || kpca_has_leaves(request->fitted)) {
+        return KPCA_OK;
+    }
+    kpca_arena arena = {0};
+    const kpca_grouping sets = draw_twin_sets(&arena, request);
+    const size_t rows = arena.failed ? 0 : sets.starts[sets.count];
+    const kpca_grouping singles = {rows, 1, sets.rows, kpca_arena_range(&arena, rows + 1)};
+    const kpca_grouping *ways[] = {&singles, &sets};
+    const kpca_matrix predictions[] = {kpca_arena_matrix(&arena, y.rows, y.cols),
+                                       kpca_arena_matrix(&arena, y.rows, y.cols)};
+    const kpca_regressor *regressor = &request->fitted->regressor;
+    const kpca_variant_result *result =
+        &request->fitted->pipeline.variants[regressor->model.variant];
+    kpca_status status = kpca_arena_status(&arena, err);
+    for (size_t w = 0; status == KPCA_OK && w < 2; w++) {
+        status = kpca_predict_left_out(&result->projected,
+                                       result->choices[regressor->model.estimator].settings,
+                                       ways[w], predictions[w], (kpca_matrix){0}, runtime, err);
+    }
+    const double share = (double)request->twins.rows / (double)y.rows;
+    *may_matter = false;
+    for (size_t t = 0; status == KPCA_OK && t < problem->targets.count; t++) {
+        const double rise = mean_squared_error(problem, &predictions[1], &singles, t) -
+                            mean_squared_error(problem, &predictions[0], &singles, t);
+        const double negligible = 0.1 * pow(regressor->targets[t].criterion, 2);
+        *may_matter = *may_matter || !(share * rise < negligible);
+    }
+    kpca_arena_free(&arena);
+    return status;
 }
 
 static kpca_status predict_held(const kpca_model *model, const kpca_refit *refit, kpca_matrix *all,
