@@ -10,7 +10,7 @@ enum {
     HELD_ROWS = 300,    /* Folds are added until they hold so many. */
     PREDICTIONS = 1000, /* For each band; few rows are shuffled several times. */
     MOST_REPEATS = 20,
-    LEARNED_ROWS = 2000,
+    LEARNED_ROWS = 1500,
     LEARNED_ROWS_IN_LEAVES = 20000,
     CORRELATION_ROWS = 2000,
     FEWEST_BANDS = 16,
