@@ -279,6 +279,33 @@ static void repeated_scans_of_noise_have_no_signal(void **state)
     assert_between(kpca_select_median(errors, COUNT_OF(errors)), 0.8, 1.25);
 }
 
+/* On so many rows a sample of the twins decides. Copies of pure noise are found out only by a fit
+ * that is close enough to learn them. */
+static void twins_among_many_rows_count_only_if_they_change_the_error(void **state)
+{
+    (void)state;
+    enum {
+        SAMPLES = 1000,
+        COPIES = 9,
+        ROWS = SAMPLES * COPIES
+    };
+    owned_sample samples = draw_sample(SAMPLES, 3, flat_target, 1, 1);
+    size_t *rows = consecutive_groups(ROWS, COPIES);
+    owned_sample copies = pick_rows(&samples, rows, ROWS);
+    for (int close = 0; close <= 1; close++) {
+        kpca_options options = fixed_ridge();
+        options.solver = KPCA_SOLVER_LOW_RANK;
+        options.rank = close ? 200 : 10;
+        kpca_report *report = train(data_of(&copies), NULL, options);
+        assert_int_equal(report_has_code(report, "replicates"), close);
+        assert_between(expected_error(report, close ? "groups" : "leave-one-out"), 0.95, 1.3);
+        kpca_report_free(report);
+    }
+    free(rows);
+    free_sample(&samples);
+    free_sample(&copies);
+}
+
 /* New rows will repeat the design's points too, so its repeats are no twins. */
 static void a_repeated_design_keeps_leave_one_out(void **state)
 {
@@ -370,6 +397,7 @@ int main(void)
         cmocka_unit_test(rows_of_one_date_are_predicted_together),
         cmocka_unit_test(test_rows_take_no_part),
         cmocka_unit_test(repeated_scans_of_noise_have_no_signal),
+        cmocka_unit_test(twins_among_many_rows_count_only_if_they_change_the_error),
         cmocka_unit_test(a_repeated_design_keeps_leave_one_out),
         cmocka_unit_test(widths_learned_from_few_rows_do_not_flatter),
         cmocka_unit_test(components_that_saw_the_row_do_not_flatter),
