@@ -11,11 +11,12 @@
 static size_t columns_of(const char *bytes, size_t length)
 {
     size_t columns = 0;
-    for (const char *end = bytes + length; bytes < end;) {
+    for (size_t at = 0; at < length;) {
         int32_t code = 0;
-        const ptrdiff_t step = utf8proc_iterate((const uint8_t *)bytes, end - bytes, &code);
+        const ptrdiff_t step =
+            utf8proc_iterate((const uint8_t *)bytes + at, (ptrdiff_t)(length - at), &code);
         columns += step > 0 ? (size_t)utf8proc_charwidth(code) : 1;
-        bytes += step > 0 ? step : 1;
+        at += step > 0 ? (size_t)step : 1;
     }
     return columns;
 }
@@ -95,7 +96,7 @@ void kpca_add_short_name(kpca_text *text, size_t column, const char *name, size_
         length--;
     }
     kpca_pad_to(text, column);
-    kpca_text_append(text, visible.data, length);
+    kpca_text_append(text, length > 0 ? visible.data : "", length);
     kpca_text_add(text, fits ? "" : "…");
     text->failed = text->failed || visible.failed;
     kpca_text_free(&visible);

@@ -9,7 +9,7 @@
 
 enum {
     FORMULA_ROWS = 8192, /* Enough for the intervals; the sweep has the error over all rows. */
-    LOW_RANK_FORMULA_ROWS = 4096, /* There each row's components must be computed again. */
+    COSTLY_RANK = 500,
     SCREENED_TWINS = 1024
 };
 
@@ -52,6 +52,14 @@ static bool measures_rivals(const kpca_assessment_request *request)
     return request->with_rivals && request->problem->options.estimator == KPCA_ESTIMATOR_TRUNCATE;
 }
 
+/* The low-rank solver must compute each row's components again, in O(rank^2). */
+static size_t affordable_rows(const kpca_spectrum *spectrum)
+{
+    const bool costly = spectrum->route == KPCA_ROUTE_LOW_RANK && spectrum->count > COSTLY_RANK &&
+                        spectrum->x.rows > FORMULA_ROWS;
+    return costly ? FORMULA_ROWS / 2 : FORMULA_ROWS;
+}
+
 kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
                                     const kpca_assessment_request *request,
                                     const kpca_runtime *runtime, kpca_error *err)
@@ -70,13 +78,10 @@ kpca_status kpca_measure_by_formula(kpca_measurement *measurement,
         const kpca_variant_result *result = &fitted->pipeline.variants[model->variant];
         const bool sample_will_do =
             !request->every_row && kpca_criterion_is_error(problem, measurement->units);
-        const size_t sample_rows =
-            problem->sample.x.rows > FORMULA_ROWS && result->spectrum.route == KPCA_ROUTE_LOW_RANK
-                ? LOW_RANK_FORMULA_ROWS
-                : FORMULA_ROWS;
         status = kpca_left_out_predictions(
             &result->projected, result->choices[model->estimator].settings, measurement->units,
-            sample_will_do ? sample_rows : SIZE_MAX, runtime, predictions, err);
+            sample_will_do ? affordable_rows(&result->spectrum) : SIZE_MAX, runtime, predictions,
+            err);
         if (status == KPCA_OK && measurement->units && measures_rivals(request)) {
             status = kpca_left_out_predictions(&result->projected,
                                                result->choices[KPCA_ESTIMATOR_RIDGE].settings,
