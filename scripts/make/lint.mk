@@ -6,9 +6,8 @@ SHELL_FILES = .ci/run $(call files_named,*.sh,scripts tests)
 TIDY_FILES = $(call only,$(filter %.c,$(C_FILES)))
 PYTHON_FOLDERS := python scripts tests
 RUFF = $(PEERS)/bin/ruff
-CROSS_CC ?= aarch64-linux-gnu-gcc
 
-.PHONY: lint format format-check tidy shellcheck ruff layers typecheck cross
+.PHONY: lint format format-check tidy shellcheck ruff layers typecheck
 lint: format-check shellcheck ruff layers tidy
 
 format: peers-python
@@ -44,8 +43,3 @@ typecheck: peers-python
 	$(MAKE) objects $(GCC_BUILD)
 	$(MAKE) objects $(SANITIZED_BUILD)
 	$(PEERS)/bin/mypy
-
-# Compiles without linking, so this machine's headers can stand in for the libraries' ARM ones.
-cross:
-	$(MAKE) objects BUILD=build/aarch64 CC=$(CROSS_CC) CFLAGS='-O2 -Werror' \
-		KPCA_PACKAGE_FLAGS='$(subst -isystem,-idirafter,$(KPCA_PACKAGE_FLAGS))'

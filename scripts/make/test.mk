@@ -95,20 +95,22 @@ $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/harness.o $(IN
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(PROGRAM_LIBS)
 
 # ROUTES=source picks among the routes that tests/install/every_route.sh lists.
-.PHONY: install-check blas-check cpu-check release-check
+.PHONY: install-check blas-check cpu-check cross release-check
 install-check:
 	BUILD='$(BUILD)' tests/install/every_route.sh $(ROUTES)
 
 blas-check: $(PROGRAM)
 	+KPCA_PROGRAM='$(abspath $(PROGRAM))' tests/install/every_blas.sh
 
+# This includes the cross build for 64-bit ARM.
+CROSS_CC ?= aarch64-linux-gnu-gcc
+cross: cpu-check
 cpu-check: $(PROGRAM) $(BUILD)/tests/kernel/test_kernel
 	+BUILD='$(BUILD)' CROSS_CC='$(CROSS_CC)' tests/install/every_cpu.sh
 
 # What takes too long for CI. One after another, since each uses all the cores.
 release-check:
 	$(PACKAGES) install build library program figures test develop deb release debian-python
-	$(MAKE) cross
 	$(MAKE) cpu-check
 	$(MAKE) tidy TIDY_STEPS=225000
 	$(MAKE) install-check
