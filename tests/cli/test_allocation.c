@@ -205,6 +205,7 @@ static void a_model_with_a_long_name(void **state)
     char table[128];
     (void)snprintf(table, sizeof table, "x%061d,y\n1,2\n2,3\n4,9\n", 0);
     (void)scratch_write("long.csv", table);
+    forget_surveyed_stacks();
     sweep(LIST("fit", "long.csv", "--model=kept/m"), LIST("predict", "kept/m", "long.csv"));
 }
 

@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
@@ -94,6 +95,11 @@ void survey_next_run(void)
 {
     survey.count = 0;
     survey.wanted = true;
+}
+
+void forget_surveyed_stacks(void)
+{
+    memset(survey.uses, 0, sizeof survey.uses);
 }
 
 size_t planned_failures(void)

@@ -19,6 +19,9 @@ size_t allocations_stop(void); /* Returns how many there were. */
 /* The next run, on one thread and with no failure, chooses the allocations to fail. */
 void survey_next_run(void);
 
+/* For a run that takes the paths of earlier ones with other data. */
+void forget_surveyed_stacks(void);
+
 /* What to fail in each run after that survey: each chosen allocation alone, and then every seventh
  * with memory that never comes back. */
 size_t planned_failures(void);
