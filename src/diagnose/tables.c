@@ -30,6 +30,7 @@ void kpca_add_row(kpca_table_writer *writer, size_t target, const double *cells)
     const kpca_matrix *values = &writer->values;
     for (size_t c = 0; c < values->cols; c++) {
         const bool is_number = writer->numbered && c + 1 == values->cols;
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot count the names. */
         kpca_column(values, c)[writer->filled] = is_number ? (double)target + 1 : cells[c];
     }
     writer->filled++;

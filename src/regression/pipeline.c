@@ -204,8 +204,9 @@ static void read_sweeps(const variant_work *work, const kpca_sweep *test_sweep)
     }
     result->demeaned_choices = read_choices(work, &work->sweeps[DEMEANED]);
     result->curves = kpca_arena_alloc(work->arena, targets.count, sizeof *result->curves);
-    for (size_t t = 0; !work->arena->failed && t < targets.count; t++) {
-        const size_t d = result->choices[KPCA_ESTIMATOR_TRUNCATE].settings[t].components;
+    const kpca_setting *chosen = result->choices[KPCA_ESTIMATOR_TRUNCATE].settings;
+    for (size_t t = 0; chosen && !work->arena->failed && t < targets.count; t++) {
+        const size_t d = chosen[t].components;
         result->curves[t] =
             (kpca_curves){.train = read_curve(work, sweep, t, KPCA_SUM_SQUARES),
                           .loo = read_curve(work, sweep, t, KPCA_SUM_LOO_SQUARES),
