@@ -84,7 +84,11 @@ install_with_conda() {
     environment=$(realpath -m "$1")
     find_missing "${@:2}"
     ((${#missing[@]} > 0)) || return 0
-    [[ ! -d $environment/conda-meta ]] || action=install
+    if [[ -d $environment/conda-meta ]]; then
+        action=install
+    else
+        missing+=(python=3.13) # CatBoost, which may be added later, has no build for a newer one.
+    fi
     for tool in micromamba mamba conda; do
         if have "$tool"; then
             echo "Installing from conda-forge in $1: ${missing[*]}"
